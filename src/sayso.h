@@ -1,0 +1,175 @@
+/* sayso: text normalization for speech and NLP. This is the only public header.
+ *
+ *     sayso_pipeline *pipeline;
+ *     sayso_result *result;
+ *     sayso_pipeline_new("speak", NULL, &pipeline, NULL);
+ *     sayso_result_new(pipeline, &result, NULL);
+ *     sayso_run(result, "$5", 2, NULL);
+ *     puts(sayso_result_text(result, NULL));      // five dollars
+ *     sayso_result_free(result);
+ *     sayso_pipeline_free(pipeline);
+ *
+ * Text is UTF-8, passed as pointer and length; it may hold NUL bytes. Offsets count bytes.
+ * The library has no global state, and never prints or exits. Every _free accepts NULL.
+ * Structs that the library hands out by pointer may gain fields at their end.
+ */
+#ifndef SAYSO_H
+#define SAYSO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define SAYSO_API __attribute__((visibility("default")))
+#else
+#define SAYSO_API
+#endif
+
+#define SAYSO_VERSION "0.1.0"
+
+/* The version of the library that is running, which may be newer than SAYSO_VERSION. */
+SAYSO_API const char *sayso_version(void);
+
+/* ---- Errors ---- */
+
+typedef enum sayso_status {
+    SAYSO_OK = 0,
+    SAYSO_ERROR_MEMORY = 1,   /* an allocation failed */
+    SAYSO_ERROR_USAGE = 2,    /* an unknown step or option, or a value that it does not take */
+    SAYSO_ERROR_LANGUAGE = 3, /* there is no grammar for this language */
+    SAYSO_ERROR_ENCODING = 4, /* the input is not valid UTF-8 */
+    SAYSO_ERROR_FILE = 5,     /* a file could not be read or written */
+    SAYSO_ERROR_FORMAT = 6,   /* a file or a record is not what it should be */
+    SAYSO_ERROR_LIMIT = 7     /* the input is past a documented limit */
+} sayso_status;
+
+/* Filled in by a call that fails. Pass NULL where the status is enough. */
+typedef struct sayso_error {
+    sayso_status status;
+    size_t offset_bytes; /* for SAYSO_ERROR_ENCODING, where in the input the bad byte is */
+    char message[1024];
+} sayso_error;
+
+/* ---- Options ---- */
+
+typedef struct sayso_options sayso_options;
+
+/* One row of the table that serves these calls and the command's flags alike. */
+typedef struct sayso_option_info {
+    const char *name;     /* "lang", which the command takes as --lang */
+    char letter;          /* 'l' for -l, or 0 */
+    const char *argument; /* "TAG"; "error|replace" for a closed choice; NULL for a switch */
+    const char *fallback; /* the value when none is set, or NULL */
+    const char *used_by;  /* the steps and commands that read it, separated by spaces */
+    const char *help;
+} sayso_option_info;
+
+/* The table's rows, from 0; NULL past the last. They live as long as the process. */
+SAYSO_API const sayso_option_info *sayso_option_at(size_t index);
+
+SAYSO_API sayso_status sayso_options_new(sayso_options **out, sayso_error *error);
+
+/* Copies value. A switch takes "true" or "false"; NULL restores the fallback. */
+SAYSO_API sayso_status sayso_options_set(sayso_options *options, const char *name,
+                                         const char *value, sayso_error *error);
+
+/* The value in force, borrowed until the option is next set; NULL if there is none. */
+SAYSO_API const char *sayso_options_get(const sayso_options *options, const char *name);
+
+SAYSO_API void sayso_options_free(sayso_options *options);
+
+/* ---- Pipelines ---- */
+
+/* A chain of steps with its options. It never changes, so threads may share it. */
+typedef struct sayso_pipeline sayso_pipeline;
+
+/* steps is a list such as "speak" or "clean,fold". options may be NULL, and may be freed
+ * afterwards. On failure *out is NULL. */
+SAYSO_API sayso_status sayso_pipeline_new(const char *steps, const sayso_options *options,
+                                          sayso_pipeline **out, sayso_error *error);
+
+SAYSO_API void sayso_pipeline_free(sayso_pipeline *pipeline);
+
+/* ---- Running ---- */
+
+/* The output and working memory of one thread or stream. Reuse it: once it has grown, a run
+ * allocates nothing. Free it before its pipeline. */
+typedef struct sayso_result sayso_result;
+
+SAYSO_API sayso_status sayso_result_new(const sayso_pipeline *pipeline, sayso_result **out,
+                                        sayso_error *error);
+
+SAYSO_API void sayso_result_free(sayso_result *result);
+
+/* Runs the pipeline over a whole text, dropping any unfinished stream. No step looks across a
+ * line break. On failure the result is empty, and can be used again. */
+SAYSO_API sayso_status sayso_run(sayso_result *result, const char *text, size_t len_bytes,
+                                 sayso_error *error);
+
+/* Adds any bytes, even half a character, to a stream. The result then holds the output that has
+ * become settled since the last call. However a text is cut, the pieces of output join to what
+ * sayso_run() gives. A failure resets the stream. */
+SAYSO_API sayso_status sayso_feed(sayso_result *result, const char *text, size_t len_bytes,
+                                  sayso_error *error);
+
+/* Ends the stream: the result holds the rest of the output. The next feed starts a new one. */
+SAYSO_API sayso_status sayso_flush(sayso_result *result, sayso_error *error);
+
+/* Drops an unfinished stream. */
+SAYSO_API void sayso_reset(sayso_result *result);
+
+/* The output, with a NUL after it. len_bytes may be NULL. It is borrowed, like the spans, until
+ * the next call that runs, feeds, flushes, resets or frees the result. */
+SAYSO_API const char *sayso_result_text(const sayso_result *result, size_t *len_bytes);
+
+enum {
+    SAYSO_SPAN_LAST_RESORT = 1 /* no ordinary rule matched, so the text was read piece by piece */
+};
+
+/* A stretch of the input that a step changed or has something to say about. Offsets count from
+ * the start of the text or stream: in_* in the caller's bytes, out_* in the last step's output. */
+typedef struct sayso_span {
+    size_t in_start, in_end;
+    size_t out_start, out_end;
+    const char *step;       /* "speak" */
+    const char *class_name; /* "money" */
+    const char *rule;       /* "money-cents" */
+    unsigned flags;         /* SAYSO_SPAN_* */
+    const char *details;    /* a JSON object of what else the step reports, or NULL */
+} sayso_span;
+
+/* Spans come in the order of the input. There are none if the option "spans" is "false". */
+SAYSO_API size_t sayso_result_n_spans(const sayso_result *result);
+SAYSO_API const sayso_span *sayso_result_span(const sayso_result *result, size_t index);
+
+/* ---- Languages ---- */
+
+typedef struct sayso_language_info {
+    const char *tag;      /* "en-GB" */
+    const char *name;     /* "English (United Kingdom)" */
+    const char *coverage; /* "full" or "basic" */
+    const char *steps;    /* the steps that it has rules for, separated by spaces */
+    const char *classes;  /* the classes of its rules, separated by spaces */
+    const char *styles;   /* what the option "style" takes: "zero=oh|zero and=no|yes" */
+} sayso_language_info;
+
+/* A list of the built-in languages. */
+typedef struct sayso_languages sayso_languages;
+
+SAYSO_API sayso_status sayso_languages_new(sayso_languages **out, sayso_error *error);
+
+/* The list's entries, from 0; NULL past the last. They are borrowed from the list. */
+SAYSO_API const sayso_language_info *sayso_languages_at(const sayso_languages *languages,
+                                                        size_t index);
+
+SAYSO_API void sayso_languages_free(sayso_languages *languages);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,78 @@
+/* Building a pipeline from the names of its steps. */
+#include "steps/pipeline.h"
+
+#include "steps/decode.h"
+#include "text/error.h"
+#include "text/options.h"
+
+#define STEP(type) extern const step_type type;
+#include "steps/step_table.def"
+#undef STEP
+
+static const step_type *const step_types[] = {
+#define STEP(type) &(type),
+#include "steps/step_table.def"
+#undef STEP
+    NULL};
+
+const char *sayso_version(void)
+{
+    return SAYSO_VERSION;
+}
+
+static sayso_status unknown_step(slice name, sayso_error *error)
+{
+    buf known = {0};
+    for (const step_type *const *type = step_types; *type; type++)
+        buf_printf(&known, "%s%s", known.len ? ", " : "", (*type)->name);
+    error_describe(error, SAYSO_ERROR_USAGE, "there is no step \"%.*s\"; the steps are %s",
+                   (int)name.len, name.at, buf_string(&known));
+    buf_free(&known);
+    return SAYSO_ERROR_USAGE;
+}
+
+static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_options *options,
+                             sayso_error *error)
+{
+    const step_type *const *type = step_types;
+    while (*type && !slice_equals(slice_of((*type)->name), name))
+        type++;
+    if (!*type)
+        return unknown_step(name, error);
+    if (pipeline->n_steps == LIMIT_STEPS)
+        return error_set(error, SAYSO_ERROR_LIMIT, "a pipeline has at most %d steps",
+                         LIMIT_STEPS - 1);
+    struct pipeline_step *step = &pipeline->steps[pipeline->n_steps++];
+    step->type = *type;
+    return step->type->open(options, &step->shared, error);
+}
+
+sayso_status sayso_pipeline_new(const char *steps, const sayso_options *options,
+                                sayso_pipeline **out, sayso_error *error)
+{
+    sayso_pipeline *pipeline = mem_new(1, sizeof *pipeline);
+    *out = NULL;
+    if (!pipeline)
+        return error_memory(error);
+    pipeline->wants_spans = options_on(options, "spans");
+    pipeline->steps[pipeline->n_steps++].type =
+        options_is(options, "invalid", "replace") ? &decode_replacing_step : &decode_strict_step;
+
+    sayso_status status = SAYSO_OK;
+    slice rest = *steps ? slice_of(steps) : (slice){0};
+    for (slice name; status == SAYSO_OK && slice_split(&rest, ',', &name);)
+        status = add_step(pipeline, name, options, error);
+    if (status == SAYSO_OK)
+        *out = pipeline;
+    else
+        sayso_pipeline_free(pipeline);
+    return status;
+}
+
+void sayso_pipeline_free(sayso_pipeline *pipeline)
+{
+    for (size_t i = 0; pipeline && i < pipeline->n_steps; i++)
+        if (pipeline->steps[i].shared)
+            pipeline->steps[i].type->close(pipeline->steps[i].shared);
+    mem_free(pipeline);
+}

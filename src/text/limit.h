@@ -1,0 +1,38 @@
+/* Every limit of the library, with its reason. docs/limits.md tells users of them. */
+#ifndef SAYSO_TEXT_LIMIT_H
+#define SAYSO_TEXT_LIMIT_H
+
+enum {
+    /* Steps in a pipeline. Real chains have two or three. */
+    LIMIT_STEPS = 16,
+
+    /* Settled input that a stream keeps for a step to look back on. It covers LIMIT_REACH_BYTES. */
+    LIMIT_CONTEXT_BYTES = 256,
+
+    /* How far a rule's conditions see on either side: a dozen words, or five in an Indic script. */
+    LIMIT_REACH_BYTES = 160,
+
+    /* The longest span, which a long web address still fits. Longer tokens are read piecewise. */
+    LIMIT_SPAN_BYTES = 1024,
+
+    /* The longest span that starts this far inside an unbroken token. It keeps a megabyte of
+     * "a.a.a." from being searched LIMIT_SPAN_BYTES deep at every dot. */
+    LIMIT_INNER_SPAN_BYTES = 96,
+
+    /* Fields in a rule, its conditions included: one bit each. */
+    LIMIT_FIELDS = 32,
+
+    /* Tables that the patterns of one grammar can name: one bit each. */
+    LIMIT_PATTERN_TABLES = 128,
+
+    /* Hints in a rule. Each can double the search for a reading. */
+    LIMIT_HINTS = 16,
+
+    /* Steps that PCRE2 may take to split one span into its fields. */
+    LIMIT_PATTERN_STEPS = 1000000,
+
+    /* Arcs that the walker may follow for one span, in any direction. */
+    LIMIT_WALK_STEPS = 2000000
+};
+
+#endif

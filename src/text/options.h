@@ -1,0 +1,13 @@
+/* Reading options inside the library. A NULL sayso_options holds every fallback. */
+#ifndef SAYSO_TEXT_OPTIONS_H
+#define SAYSO_TEXT_OPTIONS_H
+
+#include "sayso.h"
+
+/* Whether the option's value is exactly this. */
+bool options_is(const sayso_options *options, const char *name, const char *value);
+
+/* Whether a switch is on. */
+bool options_on(const sayso_options *options, const char *name);
+
+#endif

@@ -1,0 +1,56 @@
+/* UTF-8 validation. */
+#include "text/utf8.h"
+
+#include <utf8proc.h>
+
+/* How many bytes of the sequence at s are in order; *want is how many a whole one has.
+ * The second byte's range rules out overlong forms, surrogates and values past U+10FFFF. */
+static inline size_t good_bytes(const unsigned char *s, size_t len, size_t *want)
+{
+    unsigned lead = s[0];
+    *want = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (lead < 0xC2 || lead > 0xF4)
+        return 0;
+    unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (len < 2 || s[1] < low || s[1] > high)
+        return 1;
+    size_t n = 2;
+    while (n < *want && n < len && (s[n] & 0xC0) == 0x80)
+        n++;
+    return n;
+}
+
+size_t utf8_valid_prefix(slice text)
+{
+    const unsigned char *s = (const unsigned char *)text.at;
+    size_t pos = 0;
+    while (pos < text.len) {
+        if (s[pos] < 0x80) {
+            uint64_t block[2] = {~(uint64_t)0, 0};
+            if (text.len - pos >= sizeof block)
+                memcpy(block, s + pos, sizeof block);
+            pos += (block[0] | block[1]) & 0x8080808080808080U ? 1 : sizeof block;
+            continue;
+        }
+        size_t want;
+        if (good_bytes(s + pos, text.len - pos, &want) != want)
+            break;
+        pos += want;
+    }
+    return pos;
+}
+
+size_t utf8_invalid_len(slice text, bool *cut_short)
+{
+    size_t want;
+    size_t good = good_bytes((const unsigned char *)text.at, text.len, &want);
+    *cut_short = good == text.len;
+    return good ? good : 1;
+}
+
+void utf8_add_lower(buf *out, slice text)
+{
+    for (size_t pos = 0; pos < text.len;)
+        buf_add_char(out, utf8proc_tolower(utf8_next(text.at, &pos)));
+}
