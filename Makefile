@@ -20,7 +20,7 @@ CLI_OBJECTS := $(call objects,cli)
 .PHONY: all clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/libsayso.a $(BUILD)/libsayso.so
+all: $(BUILD)/sayso $(BUILD)/libsayso.a $(BUILD)/libsayso.so
 
 $(BUILD)/obj/%.o: src/%.c
 	@mkdir -p $(@D)

@@ -146,6 +146,45 @@ typedef struct sayso_span {
 SAYSO_API size_t sayso_result_n_spans(const sayso_result *result);
 SAYSO_API const sayso_span *sayso_result_span(const sayso_result *result, size_t index);
 
+/* ---- Files ----
+ *
+ * A file is UTF-8, or UTF-16 with a byte order mark, and its lines end in LF, CRLF or CR. The path
+ * "-" is standard input. What is read from it is UTF-8, without the mark or the line ends. */
+
+/* A pipeline run over every line of some files and texts, in order. */
+typedef struct sayso_job sayso_job;
+
+/* Takes steps and options as sayso_pipeline_new() does. The options "output", "json" and "threads"
+ * steer the job itself. On failure *out is NULL. */
+SAYSO_API sayso_status sayso_job_new(const char *steps, const sayso_options *options,
+                                     sayso_job **out, sayso_error *error);
+
+/* Both copy their argument. A file that is missing is an error already here. */
+SAYSO_API sayso_status sayso_job_add_file(sayso_job *job, const char *path, sayso_error *error);
+SAYSO_API sayso_status sayso_job_add_text(sayso_job *job, const char *text, size_t len_bytes,
+                                          sayso_error *error);
+
+/* Writes the result of each line to the file that the option "output" names, or else to standard
+ * output. It stops at the first line that fails, which the error names; an output file is then left
+ * as it was. Where SIGPIPE is ignored, a closed pipe ends the job early with SAYSO_OK. */
+SAYSO_API sayso_status sayso_job_run(sayso_job *job, sayso_error *error);
+
+SAYSO_API void sayso_job_free(sayso_job *job);
+
+/* The lines of one file, for a caller that handles them itself. */
+typedef struct sayso_reader sayso_reader;
+
+/* options may be NULL, and may be freed afterwards. On failure *out is NULL. */
+SAYSO_API sayso_status sayso_reader_open(const char *path, const sayso_options *options,
+                                         sayso_reader **out, sayso_error *error);
+
+/* Gives the next line as valid UTF-8 with a NUL after it, borrowed until the next call.
+ * At the end of the file *text is NULL. */
+SAYSO_API sayso_status sayso_reader_next(sayso_reader *reader, const char **text, size_t *len_bytes,
+                                         sayso_error *error);
+
+SAYSO_API void sayso_reader_free(sayso_reader *reader);
+
 /* ---- Languages ---- */
 
 typedef struct sayso_language_info {

@@ -1,7 +1,6 @@
 /* The step that starts every pipeline: it lets only whole, valid characters through. */
 #include "steps/decode.h"
 
-#include "text/error.h"
 #include "text/utf8.h"
 
 static sayso_status run(step_io *io, bool replace, sayso_error *error)
@@ -19,10 +18,7 @@ static sayso_status run(step_io *io, bool replace, sayso_error *error)
         if (cut_short && !io->final)
             return SAYSO_OK;
         if (!replace) {
-            error_describe(error, SAYSO_ERROR_ENCODING, "invalid UTF-8 (byte 0x%02X)",
-                           (unsigned char)rest.at[valid]);
-            if (error)
-                error->offset_bytes = io->origin[EDIT_IN] + io->settled;
+            utf8_describe_invalid(error, rest.at[valid], io->origin[EDIT_IN] + io->settled);
             return SAYSO_ERROR_ENCODING;
         }
         step_replace(io, io->settled + bad, slice_of("\uFFFD"), &label);

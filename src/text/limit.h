@@ -6,6 +6,15 @@ enum {
     /* Steps in a pipeline. Real chains have two or three. */
     LIMIT_STEPS = 16,
 
+    /* What a thread reads at a time: a millisecond's work, which stays in the core's cache. */
+    LIMIT_BLOCK_BYTES = 64 * 1024,
+
+    /* A longer line is streamed through the steps in pieces, and never held whole. */
+    LIMIT_HELD_LINE_BYTES = 256 * 1024,
+
+    /* Threads in a job. Each holds a few blocks, and more than these only queue for the input. */
+    LIMIT_THREADS = 32,
+
     /* Settled input that a stream keeps for a step to look back on. It covers LIMIT_REACH_BYTES. */
     LIMIT_CONTEXT_BYTES = 256,
 

@@ -87,3 +87,15 @@ bool options_on(const sayso_options *options, const char *name)
 {
     return options_is(options, name, "true");
 }
+
+sayso_status options_copy(const sayso_options *options, sayso_options **out, sayso_error *error)
+{
+    sayso_status status = sayso_options_new(out, error);
+    for (size_t i = 0; status == SAYSO_OK && options && i < COUNT_OF(table); i++)
+        status = sayso_options_set(*out, table[i].name, options->values[i], error);
+    if (status != SAYSO_OK) {
+        sayso_options_free(*out);
+        *out = NULL;
+    }
+    return status;
+}

@@ -3,6 +3,8 @@
 
 #include <utf8proc.h>
 
+#include "text/error.h"
+
 /* How many bytes of the sequence at s are in order; *want is how many a whole one has.
  * The second byte's range rules out overlong forms, surrogates and values past U+10FFFF. */
 static inline size_t good_bytes(const unsigned char *s, size_t len, size_t *want)
@@ -47,6 +49,27 @@ size_t utf8_invalid_len(slice text, bool *cut_short)
     size_t good = good_bytes((const unsigned char *)text.at, text.len, &want);
     *cut_short = good == text.len;
     return good ? good : 1;
+}
+
+void utf8_describe_invalid(sayso_error *error, char byte, size_t offset_bytes)
+{
+    error_describe(error, SAYSO_ERROR_ENCODING, "invalid UTF-8 (0x%02X)", (unsigned char)byte);
+    if (error)
+        error->offset_bytes = offset_bytes;
+}
+
+void utf8_add_mended(buf *out, slice bytes)
+{
+    for (size_t pos = 0; pos < bytes.len;) {
+        size_t valid = utf8_valid_prefix((slice){bytes.at + pos, bytes.len - pos});
+        buf_add(out, bytes.at + pos, valid);
+        pos += valid;
+        if (pos < bytes.len) {
+            bool cut_short;
+            pos += utf8_invalid_len((slice){bytes.at + pos, bytes.len - pos}, &cut_short);
+            buf_add_string(out, "\uFFFD");
+        }
+    }
 }
 
 void utf8_add_lower(buf *out, slice text)

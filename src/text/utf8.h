@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sayso.h"
 #include "text/buf.h"
 
 /* The length of the longest start of text that is whole, valid characters. */
@@ -14,6 +15,12 @@ size_t utf8_valid_prefix(slice text);
 /* For text that starts with an invalid sequence: the bytes that one U+FFFD stands for, by
  * Unicode's "maximal subpart" practice. *cut_short says that more input could still mend it. */
 size_t utf8_invalid_len(slice text, bool *cut_short);
+
+/* Fills in a SAYSO_ERROR_ENCODING for this byte. */
+void utf8_describe_invalid(sayso_error *error, char byte, size_t offset_bytes);
+
+/* Adds any bytes as valid text, with U+FFFD for each invalid sequence. */
+void utf8_add_mended(buf *out, slice bytes);
 
 /* Adds text in lower case, a character at a time. */
 void utf8_add_lower(buf *out, slice text);

@@ -1,0 +1,140 @@
+/* Blocks of lines. */
+#include "io/lines.h"
+
+#include "text/error.h"
+#include "text/limit.h"
+
+/* A text-mode write of CRLF on Windows gives CR CR LF. */
+enum { MAX_CRS_IN_LINE_END = 2 };
+
+/* How many bytes before `end`, but not before `start`, would belong to an LF at `end`. */
+static size_t count_crs(const char *start, const char *end)
+{
+    size_t n = 0;
+    while (n < MAX_CRS_IN_LINE_END && end > start && *--end == '\r')
+        n++;
+    return n;
+}
+
+static void drop_crs_before_lfs(buf *block, size_t start)
+{
+    char *to = block->at + start;
+    const char *end = block->at + block->len;
+    if (!memchr(to, '\r', block->len - start))
+        return;
+    for (const char *line = to, *lf; (lf = memchr(line, '\n', (size_t)(end - line)));
+         line = lf + 1) {
+        size_t len = (size_t)(lf - line) - count_crs(line, lf);
+        memmove(to, line, len);
+        to += len;
+        *to++ = '\n';
+    }
+    block->len = (size_t)(to - block->at);
+}
+
+static void turn_crs_into_lfs(lines *from, buf *block, size_t start)
+{
+    size_t len = start;
+    for (size_t i = start; i < block->len; i++) {
+        char byte = block->at[i];
+        if (byte == '\r')
+            block->at[len++] = '\n';
+        else if (byte != '\n' || !from->after_cr)
+            block->at[len++] = byte;
+        from->after_cr = byte == '\r';
+    }
+    block->len = len;
+}
+
+/* Reads until what follows `start` holds an LF, or is too long, or is all that there is. */
+static sayso_status fill(lines *from, buf *block, size_t start, sayso_error *error)
+{
+    size_t searched = start;
+    while (!memchr(block->at + searched, '\n', block->len - searched)) {
+        searched = block->len;
+        if (from->in.at_end || block->len - start > LIMIT_HELD_LINE_BYTES) {
+            if (from->line_end == LINE_END_UNDECIDED &&
+                memchr(block->at + start, '\r', block->len - start)) {
+                from->line_end = LINE_END_CR;
+                turn_crs_into_lfs(from, block, start);
+            }
+            return SAYSO_OK;
+        }
+        sayso_status status = input_read(&from->in, block, error);
+        if (status != SAYSO_OK)
+            return status;
+        if (from->line_end == LINE_END_CR)
+            turn_crs_into_lfs(from, block, searched);
+    }
+    if (from->line_end == LINE_END_UNDECIDED)
+        from->line_end = LINE_END_LF;
+    return SAYSO_OK;
+}
+
+/* As lines_next(), but after what the block already holds. */
+static sayso_status add_next(lines *from, buf *block, sayso_error *error)
+{
+    size_t start = block->len;
+    if (!buf_reserve(block, from->rest.len))
+        return error_memory(error);
+    buf_add(block, from->rest.at, from->rest.len);
+    buf_clear(&from->rest);
+    sayso_status status = fill(from, block, start, error);
+    if (status != SAYSO_OK || (block->len == start && !from->in_long_line))
+        return status;
+
+    const char *text = block->at + start;
+    size_t len = block->len - start;
+    const char *lf = from->in_long_line ? memchr(text, '\n', len) : memrchr(text, '\n', len);
+    from->in_long_line = !lf && !from->in.at_end;
+    if (lf || from->in_long_line) {
+        size_t cut = lf ? (size_t)(lf + 1 - text) : len - count_crs(text, text + len);
+        buf_add(&from->rest, text + cut, len - cut);
+        block->len = start + cut;
+    } else {
+        buf_add_byte(block, '\n');
+    }
+    if (block->failed || from->rest.failed)
+        return error_memory(error);
+    if (!from->in_long_line)
+        drop_crs_before_lfs(block, start);
+    return SAYSO_OK;
+}
+
+sayso_status lines_next(lines *from, buf *block, sayso_error *error)
+{
+    buf_clear(block);
+    return add_next(from, block, error);
+}
+
+sayso_status lines_next_whole(lines *from, buf *block, sayso_error *error)
+{
+    sayso_status status = lines_next(from, block, error);
+    while (status == SAYSO_OK && from->in_long_line)
+        status = add_next(from, block, error);
+    return status;
+}
+
+void lines_close(lines *from)
+{
+    input_close(&from->in);
+    buf_free(&from->rest);
+    *from = (lines){0};
+}
+
+size_t lines_count(slice text)
+{
+    /* A run of fixed length, summed in a byte, is what a compiler turns into vector code. */
+    enum { RUN_BYTES = 128 };
+    size_t n = 0;
+    size_t pos = 0;
+    for (; pos + RUN_BYTES <= text.len; pos += RUN_BYTES) {
+        unsigned char in_run = 0;
+        for (size_t i = 0; i < RUN_BYTES; i++)
+            in_run += text.at[pos + i] == '\n';
+        n += in_run;
+    }
+    for (; pos < text.len; pos++)
+        n += text.at[pos] == '\n';
+    return n;
+}

@@ -1,0 +1,32 @@
+/* Cutting an input into blocks of whole lines, each of which ends in one LF.
+ *
+ * A CR before an LF is part of the line's end. A lone CR ends a line only in a file that starts
+ * with no LF in sight: elsewhere it is a stray, and splitting there would put every later line out
+ * of step with the file's partners. */
+#ifndef SAYSO_IO_LINES_H
+#define SAYSO_IO_LINES_H
+
+#include "io/input.h"
+
+/* Zero it and open `in`. */
+typedef struct lines {
+    input in;
+    buf rest; /* read, but not yet handed out */
+    enum { LINE_END_UNDECIDED, LINE_END_LF, LINE_END_CR } line_end;
+    bool after_cr;
+    bool in_long_line; /* the last block was a piece of a line that goes on */
+} lines;
+
+/* Fills the block with the lines that have arrived, waiting only if there is none. It is empty at
+ * the end. A line longer than LIMIT_HELD_LINE_BYTES comes in pieces that hold nothing else; all but
+ * the last set in_long_line. */
+sayso_status lines_next(lines *from, buf *block, sayso_error *error);
+
+/* The same, but a long line comes whole. */
+sayso_status lines_next_whole(lines *from, buf *block, sayso_error *error);
+
+void lines_close(lines *from);
+
+size_t lines_count(slice text);
+
+#endif
