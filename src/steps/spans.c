@@ -2,7 +2,9 @@
 #include "steps/spans.h"
 
 /* Finds offsets, one between each two steps, that correspond to each other and split no edit.
- * cut[i] is in the input of step i. What lies before the cut can be reported and forgotten. */
+ * cut[i] is in the input of step i. What lies before the cut can be reported and forgotten.
+ * An insertion or deletion right at the cut stays after it: edits yet to come may share its
+ * offset, and must be mapped with it in place. */
 static void find_cut(const edit_map *maps, size_t n_maps, size_t n_settled, size_t *cut)
 {
     for (size_t i = 0; i <= n_maps; i++)
@@ -14,6 +16,8 @@ static void find_cut(const edit_map *maps, size_t n_maps, size_t n_settled, size
         moved = false;
         for (size_t i = n_maps - 1; i-- > 0;) {
             size_t floor = edit_map_floor(&maps[i], EDIT_OUT, cut[i + 1]);
+            cut[i] = edit_map_offset(&maps[i], EDIT_OUT, floor, true);
+            floor = edit_map_offset(&maps[i], EDIT_IN, cut[i], true);
             if (floor < cut[i + 1]) {
                 moved = true;
                 cut[i + 1] = floor;
@@ -23,7 +27,6 @@ static void find_cut(const edit_map *maps, size_t n_maps, size_t n_settled, size
                 }
                 break;
             }
-            cut[i] = edit_map_offset(&maps[i], EDIT_OUT, floor, true);
         }
     }
 }
@@ -51,6 +54,12 @@ static sayso_span to_span(const edit *e, const edit_map *maps, size_t n_maps, si
     return span;
 }
 
+/* The output breaks a tie, as it does in a stream: an insertion comes before the span after it. */
+static bool starts_later(const sayso_span *a, const sayso_span *b)
+{
+    return a->in_start != b->in_start ? a->in_start > b->in_start : a->out_start > b->out_start;
+}
+
 /* Merges the sorted runs before and after n_first; the earlier step goes first at a tie. */
 static bool merge(span_list *list, size_t n_first)
 {
@@ -61,7 +70,7 @@ static bool merge(span_list *list, size_t n_first)
     if (!VEC_RESERVE(list->merged, n))
         return false;
     for (size_t a = 0, b = n_first, i = 0; i < n; i++) {
-        bool first = b == n || (a < n_first && spans[a].in_start <= spans[b].in_start);
+        bool first = b == n || (a < n_first && !starts_later(&spans[a], &spans[b]));
         list->merged.at[i] = spans[first ? a++ : b++];
     }
     memcpy(spans, list->merged.at, n * sizeof *spans);

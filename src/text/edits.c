@@ -38,7 +38,7 @@ size_t edit_map_floor(const edit_map *map, edit_side side, size_t offset)
 
 size_t edit_map_count_before(const edit_map *map, size_t in_offset, size_t out_offset)
 {
-    size_t by_input = n_passed(map, EDIT_IN, in_offset, false);
+    size_t by_input = n_passed(map, EDIT_IN, in_offset, true);
     size_t by_output = n_passed(map, EDIT_OUT, out_offset, false);
     return by_input < by_output ? by_input : by_output;
 }

@@ -29,7 +29,7 @@ size_t edit_map_offset(const edit_map *map, edit_side from, size_t offset, bool 
 /* The last offset, at or before this one, that is inside no edit. */
 size_t edit_map_floor(const edit_map *map, edit_side side, size_t offset);
 
-/* How many edits end at or before both of two offsets. */
+/* How many edits end at or before both of two offsets, but for an insertion at in_offset. */
 size_t edit_map_count_before(const edit_map *map, size_t in_offset, size_t out_offset);
 
 /* Forgets the first n edits. Offsets before their end can no longer be mapped. */
