@@ -1,6 +1,7 @@
 # Builds the library, the grammar compiler, the language packs and the command into $(BUILD).
 
 BUILD ?= build
+PACK_DIR ?= $(BUILD)/packs
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O1
 PKG_CONFIG ?= pkg-config
@@ -17,7 +18,7 @@ objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 LIB_OBJECTS := $(call objects,text io engine steps corpus)
 CLI_OBJECTS := $(call objects,cli)
 
-.PHONY: all clean
+.PHONY: all run test test-programs asan asan-programs lint bench clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/sayso $(BUILD)/libsayso.a $(BUILD)/libsayso.so
@@ -40,7 +41,62 @@ $(BUILD)/libsayso.so: $(LIB_OBJECTS)
 $(BUILD)/sayso: $(CLI_OBJECTS) $(BUILD)/libsayso.a
 	$(LINK) $^ $(LIBS) -o $@
 
+# ---- Trying and testing ----
+
+# For the targets that must install packages before they build. It uses every core.
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
+# The text reaches the shell through the environment, unexpanded, so that "$5" stays "$5".
+TEXT ?= Dr. Lee paid $5.50 for 2 kg of rice on March 3, 2024, at 7:30 pm.
+override TEXT := $(value TEXT)
+export TEXT
+
+run:
+	@tools/install-packages.sh build
+	@$(MAKE) $(SUBMAKE_FLAGS) -s $(BUILD)/sayso
+	@printf '%s\n' "$$TEXT"
+	@$(BUILD)/sayso speak -t "$$TEXT"
+
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+SUPPORT_OBJECTS := $(patsubst tests/%.c,$(BUILD)/tests/%.o,$(wildcard tests/support/*.c))
+TEST_CPPFLAGS = $(ALL_CPPFLAGS) -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+RUN_CHECKS = python3 tools/run_checks.py
+LINT = --lint='-std=c11 $(TEST_CPPFLAGS)'
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(CC) $(TEST_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+# Tests link the library's objects, to reach its internals. tests/support/alloc.c sees their
+# allocations first.
+$(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIB_OBJECTS)
+	$(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ $(LIBS) \
+	    $(shell $(PKG_CONFIG) --libs cmocka) -o $@
+
+test-programs: all $(TEST_PROGRAMS)
+
+# The packs are slow to make and hold no code, so the sanitizer build takes the plain build's.
+asan-programs: all
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan PACK_DIR=$(PACK_DIR) \
+	    CFLAGS='-O1 -g $(SANITIZERS)' test-programs
+
+test:
+	@tools/install-packages.sh test
+	@$(MAKE) $(SUBMAKE_FLAGS) -s test-programs asan-programs
+	@$(RUN_CHECKS) $(LINT) $(BUILD) $(BUILD)/asan
+
+asan: asan-programs
+	@$(RUN_CHECKS) $(BUILD)/asan
+
+lint:
+	@$(RUN_CHECKS) $(LINT)
+
+# FILES names texts of your own to measure on.
+bench: all
+	@python3 tools/bench.py --sayso $(BUILD)/sayso $(FILES)
+
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)

@@ -1,0 +1,100 @@
+"""Commands, flags, help and exit statuses."""
+import json
+import re
+import shutil
+
+from harness import ROOT, SAYSO, CommandTest
+
+
+class Usage(CommandTest):
+    def test_version(self):
+        self.assertRegex(self.output("--version"), r"^sayso \d+\.\d+\.\d+\n$")
+
+    def test_every_command_has_help_and_is_in_the_manual(self):
+        listing = self.output("--help").split("Commands:\n")[1].split("\n\n")[0]
+        commands = [line.split()[0] for line in listing.splitlines()]
+        self.assertIn("speak", commands)
+        manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
+        for command in commands:
+            text = self.output(command, "--help")
+            self.assertEqual(self.output("help", command), text)
+            self.assertIn(f"sayso {command}", text.split("Examples:\n")[1])
+            self.assertTrue(re.search(f"(`|sayso ){command}\\b", manual), command)
+            for flag in re.findall(r"^  (?:-\w,|   ) --(?:\[no-\])?([\w-]+)", text, re.M):
+                self.assertTrue(f"--{flag}" in manual or f"--no-{flag}" in manual, flag)
+
+    def test_help_lists_only_the_flags_that_a_command_uses(self):
+        self.assertIn("-j, --threads N", self.output("speak", "--help"))
+        self.assertNotIn("--threads", self.output("test", "--help"))
+
+    def test_forms_of_a_flag(self):
+        for flags in (["-t", "$5"], ["-t$5"], ["--text", "$5"], ["--text=$5"],
+                      ["--json", "--no-json", "-j1", "-l", "en", "-t", "$5"]):
+            self.assertEqual(self.output("speak", *flags), "five dollars\n")
+
+    def test_a_value_may_look_like_a_flag(self):
+        self.assertEqual(json.loads(self.output("speak", "--json", "-t", "--help"))["input"],
+                         "--help")
+
+    def test_two_dashes_end_the_flags(self):
+        self.file("--json", "$5\n")
+        self.assertEqual(self.output("speak", "--", "--json"), "five dollars\n")
+
+    def test_wrong_usage_says_what_is_wrong(self):
+        for args, expected in (
+                ([], "sayso --help"),
+                (["spaek"], 'did you mean "speak"'),
+                (["xylophone"], "sayso --help"),
+                (["-t", "hello"], "a command comes before"),
+                (["speak", "--jsno"], "did you mean --json"),
+                (["speak", "-json"], "did you mean --json"),
+                (["speak", "--language=en"], "did you mean --lang"),
+                (["speak", "--no-lang"], "no flag --no-lang"),
+                (["speak", "-Z"], "no flag -Z"),
+                (["speak", "-l"], "-l needs a value"),
+                (["speak", "--invalid", "ignore"], "error|replace"),
+                (["speak", "--json=maybe"], "true|false"),
+                (["speak", "-j", "0"], "whole number"),
+                (["speak", "-j", "2x"], "whole number"),
+                (["speak", "--spans"], "does not use --spans"),
+                (["test", "-j", "2"], "does not use -j")):
+            with self.subTest(args):
+                self.assertIn(expected, self.message(*args, status=2))
+
+    def test_an_unknown_language_names_the_known_ones(self):
+        self.assertRegex(self.message("speak", "-l", "tlh", "-t", "5", status=2), r"\ben\b")
+
+    def test_a_missing_file_that_looks_like_text_suggests_the_flag(self):
+        for text in ("It costs $5.", "42", "3/4", "Hello"):
+            self.assertIn(" -t ", self.message("speak", text, status=1))
+        for path in ("notes.txt", "my notes.txt", "data/input"):
+            self.assertEqual(self.message("speak", path, status=1),
+                             f"sayso: cannot read {path}: No such file or directory\n")
+
+
+class Compile(CommandTest):
+    def setUp(self):
+        super().setUp()
+        (self.dir / "bin").mkdir()
+        self.copy = shutil.copy(SAYSO, self.dir / "bin")
+
+    def fake_compiler(self, folder):
+        script = f"#!/bin/sh\nprintf '%s\\n' {folder} \"$@\"\nexit 7\n"
+        self.file(f"{folder}/sayso-compile", script).chmod(0o755)
+
+    def compile(self, *args, status=7):
+        return self.call("compile", *args, program=self.copy, status=status,
+                         env={"PATH": str(self.dir / "path")})
+
+    def test_the_compiler_beside_sayso_gets_the_arguments_unchanged(self):
+        self.fake_compiler("bin")
+        self.fake_compiler("path")
+        args = ["my $HOME; *.grammar", "-o", "", "--other"]
+        self.assertEqual(self.compile(*args)[0].splitlines(), ["bin", *args])
+
+    def test_the_path_is_searched_next(self):
+        self.fake_compiler("path")
+        self.assertEqual(self.compile("a")[0], "path\na\n")
+
+    def test_a_missing_compiler_is_named(self):
+        self.assertIn("cannot find sayso-compile", self.compile("a", status=1)[1])

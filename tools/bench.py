@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Measure sayso's speed and memory, as ratios to other programs in the same run.
+
+To add a section, write a function that takes a Bench and yields rows, and list it in SECTIONS.
+Its docstring is its heading.
+"""
+from __future__ import annotations
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = list[str | Path]
+Rows = Iterator[dict[str, str]]
+MB = 1_000_000
+ENV = {**os.environ, "LC_ALL": "C.UTF-8"}
+
+WORDS = """the of and to in a was that for on with as by at from it is were which had their
+    after before between about during council river station report market village team
+    season company museum bridge school harbour journey opened moved found said built
+    carried reached followed expected remained early northern small public several later
+    new old second another people morning weather question government""".split()
+NAMES = "Maria Okafor Lisbon Chen Ontario Patel Nairobi Dr. St. NASA FBI UK".split()
+MONTHS = "January March June Sept. November".split()
+SHAPES = ["{n}", "{n}", "{y}", "{y}", "{n},{t}", "{d}.{n}", "${n}", "${d}.{m}", "{d}%", "{n} km",
+          "{d}.5 kg", "{month} {d}, {y}", "{h}:{m} pm", "{h}0th", "{y}-{y}", "555-0{t}",
+          "example.com/{n}"]
+
+
+def sentence(rng: random.Random) -> str:
+    """About one word in twenty is a number, date or the like, and one in sixteen a name."""
+    def word() -> str:
+        kind = rng.random()
+        if kind >= 0.05:
+            return rng.choice(NAMES if kind < 0.11 else WORDS) + "," * (rng.random() < 0.05)
+        return rng.choice(SHAPES).format(
+            n=rng.randint(1, 999), y=rng.randint(1700, 2030), t=rng.randint(100, 999),
+            d=rng.randint(1, 28), h=rng.randint(1, 9), m=rng.randint(10, 59),
+            month=rng.choice(MONTHS))
+    return " ".join(["The", *(word() for _ in range(rng.randint(6, 30))), "today."])
+
+
+@dataclass
+class Bench:
+    sayso: str
+    lang: str
+    runs: int
+    scratch: Path
+    texts: list[Path]
+
+    def speak(self, path: Path, *flags: str) -> Command:
+        return [self.sayso, "speak", "-l", self.lang, *flags, path]
+
+    def file(self, name: str, content: bytes) -> Path:
+        path = self.scratch / name
+        path.write_bytes(content)
+        return path
+
+    def seconds(self, command: Command, runs: int = 0) -> float:
+        """The best wall-clock time of several runs."""
+        best = float("inf")
+        for _ in range(runs or self.runs):
+            start = time.perf_counter()
+            subprocess.run(command, stdout=subprocess.DEVNULL, env=ENV, check=True)
+            best = min(best, time.perf_counter() - start)
+        return best
+
+    def peak_mb(self, command: Command) -> str:
+        """Peak resident memory, from /proc: getrusage() would count this program's in."""
+        peak_kb = 0
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=ENV) as process:
+            while process.poll() is None and Path("/proc/self").exists():
+                for line in Path(f"/proc/{process.pid}/status").read_bytes().splitlines():
+                    if line.startswith(b"VmHWM:"):
+                        peak_kb = int(line.split()[1])
+                time.sleep(0.0005)
+        return f"{peak_kb * 1024 / MB:.1f}" if peak_kb else "-"
+
+    def compare(self, programs: list[tuple[str, Command, Path]]) -> Rows:
+        """A row for each program and the file that it reads. The first is the baseline."""
+        baseline = 0.0
+        for name, command, path in programs:
+            speed = path.stat().st_size / MB / self.seconds(command)
+            baseline = baseline or speed
+            yield {"program": name, "input MB": f"{path.stat().st_size / MB:.2f}",
+                   "MB/s": f"{speed:.3g}", "time per byte": f"{baseline / speed:.2f}x",
+                   "peak MB": self.peak_mb(command)}
+
+
+def peers(bench: Bench, path: Path) -> Iterator[tuple[str, Command]]:
+    """Synthesizers' front ends, which find phonemes as well as words. t2p is flite's."""
+    if bench.lang.split("-")[0] == "en" and shutil.which("t2p"):
+        yield "flite (t2p)", ["t2p", " " + path.read_text("utf-8", "replace").replace("\0", " ")]
+    if shutil.which("espeak-ng"):
+        yield "espeak-ng -q -x", ["espeak-ng", "-q", "-x", "-v", bench.lang.lower(), "-f", path]
+
+
+def speed(bench: Bench) -> Rows:
+    """Speed of speak. The synthesizers get only the start of the text."""
+    for path in bench.texts:
+        start = bench.file("start.txt", path.read_bytes()[:20_000].rsplit(b" ", 1)[0])
+        for row in bench.compare([
+                ("wc -w", ["wc", "-w", path], path),
+                ("sayso -j 1", bench.speak(path, "-j", "1"), path),
+                (f"sayso, {os.cpu_count()} cores", bench.speak(path), path),
+                ("sayso -j 1 --json", bench.speak(path, "-j", "1", "--json"), path),
+                *((name, command, start) for name, command in peers(bench, start))]):
+            yield {"text": path.name, **row}
+
+
+def startup(bench: Bench) -> Rows:
+    """Time from start to exit, for one line."""
+    path = bench.file("line.txt", b"On 2024-03-01 at 14:30 we paid $12.50 for 25 km, up 7%.\n")
+    programs: list[tuple[str, Command]] = [
+        ("wc -w", ["wc", "-w", path]), ("sayso", bench.speak(path)), *peers(bench, path)]
+    times = {name: bench.seconds(command, 10 * bench.runs) for name, command in programs}
+    for name, seconds in times.items():
+        yield {"program": name, "ms": f"{1000 * seconds:.1f}",
+               "time": f"{seconds / times['wc -w']:.2f}x"}
+
+
+def lines(bench: Bench) -> Rows:
+    """One very long line, beside the same text in ordinary lines."""
+    text = bench.texts[0].read_bytes()[:MB].rsplit(b" ", 1)[0] + b"\n"
+    flat = text.replace(b"\r", b" ").replace(b"\n", b" ")
+    paths = {name: bench.file(name, piece * (size * MB // len(piece) + 1))
+             for name, piece, size in (("ordinary lines", text, 10), ("10 MB line", flat, 10),
+                                       ("100 MB line", flat, 100))}
+    yield from bench.compare([(f"sayso -j 1, {name}", bench.speak(path, "-j", "1"), path)
+                              for name, path in paths.items()])
+
+
+SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines]
+
+
+def print_table(rows: list[dict[str, str]]) -> None:
+    table = [list(rows[0]), *(list(row.values()) for row in rows)] if rows else []
+    widths = [max(map(len, column)) for column in zip(*table)]
+    for cells in table:
+        print("  " + "  ".join(map(str.ljust, cells, widths)).rstrip())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE",
+                        help="UTF-8 texts to measure on, in place of generated English")
+    parser.add_argument("--sayso", default="build/sayso")
+    parser.add_argument("-l", "--lang", default="en")
+    parser.add_argument("--only", action="append", choices=[s.__name__ for s in SECTIONS])
+    parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    for path in args.files:
+        if not path.is_file() or not path.stat().st_size:
+            parser.error(f"{path} is not a file with text in it")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args.sayso, args.lang, max(1, args.runs), Path(scratch), args.files)
+        if not bench.texts:
+            rng = random.Random(args.seed)
+            text = "".join(sentence(rng) + "\n" for _ in range(160_000))
+            bench.texts = [bench.file("generated", text.encode())]
+        for section in SECTIONS:
+            if not args.only or section.__name__ in args.only:
+                print(section.__doc__, flush=True)
+                try:
+                    print_table(list(section(bench)))
+                except (OSError, subprocess.CalledProcessError) as error:
+                    sys.exit(f"{section.__name__}: {str(error)[-300:]}")
+                print()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

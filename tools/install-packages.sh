@@ -1,0 +1,70 @@
+#!/bin/sh
+# Installs the Debian packages that building or testing needs. Elsewhere it names what is missing.
+set -eu
+
+build="build-essential pkg-config libicu-dev libpcre2-dev libutf8proc-dev libfst-dev"
+tests="libcmocka-dev clang-format clang-tidy shellcheck flake8 mypy python3"
+case "${1:-}" in
+build) wanted=$build ;;
+test) wanted="$build $tests" ;;
+*)
+    echo "usage: $0 build|test" >&2
+    exit 2
+    ;;
+esac
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# Looks for what a package provides, so that a copy from elsewhere will do.
+is_present() {
+    case $1 in
+    build-essential) has make && has "${CC:-cc}" && has "${CXX:-c++}" ;;
+    libicu-dev) pkg-config --exists icu-uc icu-i18n ;;
+    libpcre2-dev) pkg-config --exists libpcre2-8 ;;
+    libutf8proc-dev) pkg-config --exists libutf8proc ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    libfst-dev)
+        # shellcheck disable=SC2086 # both variables may hold several words
+        printf '#if !__has_include(<fst/fst.h>)\n#error\n#endif\n' |
+            ${CXX:-c++} ${CPPFLAGS:-} -E -x c++ - >/dev/null
+        ;;
+    *) has "$1" ;;
+    esac 2>/dev/null
+}
+
+missing=
+for package in $wanted; do
+    is_present "$package" || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+if ! has apt-get || ! has dpkg; then
+    echo "Please install your system's equivalents of these Debian packages:$missing" >&2
+    exit 1
+fi
+sudo=
+if [ "$(id -u)" != 0 ]; then
+    if ! has sudo; then
+        echo "Please run this as root: apt-get install$missing" >&2
+        exit 1
+    fi
+    sudo=sudo
+fi
+
+apt_get() {
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300 "$@" >&2
+}
+
+install_missing() {
+    # shellcheck disable=SC2086 # one word for each package
+    apt_get install -y --no-install-recommends $missing
+}
+
+echo "Installing missing Debian packages${sudo:+ with sudo}:$missing" >&2
+if ! install_missing; then
+    echo "Updating the package lists, and trying again" >&2
+    apt_get update
+    install_missing
+fi

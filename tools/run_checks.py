@@ -1,0 +1,121 @@
+#!/usr/bin/env python3
+"""Run the tests of some build folders, and the linters, on every core.
+
+`make test`, `make asan` and `make lint` call this from the project's root, after building.
+"""
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+TIMEOUT_SECONDS = 1200  # only for ending a hang
+# A sanitizer's usual exit status is 1, which a test of a failing command would accept.
+SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
+Counts = tuple[int, int]  # passed, failed
+
+
+def count_tap(output: str) -> Counts:
+    results = re.findall(r"^(not )?ok \d+(?!.*# SKIP)(?!\d)", output, re.M)
+    return results.count(""), results.count("not ")
+
+
+def count_examples(output: str) -> Counts:
+    found = re.search(r"^(\d+) passed, (\d+) failed$", output, re.M)
+    return (int(found[1]), int(found[2])) if found else (0, 0)
+
+
+def count_unittest(output: str) -> Counts:
+    found = re.search(r"^Ran (\d+) tests? in .*\n\n(.*)", output, re.M)
+    if not found:
+        return 0, 0
+    others = {name: int(n) for name, n in re.findall(r"(\w+)=(\d+)", found[2])}
+    failed = others.get("failures", 0) + others.get("errors", 0)
+    return max(0, int(found[1]) - sum(others.values())), failed
+
+
+@dataclass
+class Check:
+    name: str
+    command: list[str]
+    count: Callable[[str], Counts] | None = None  # None for one check, judged by its exit status
+    env: dict[str, str] = field(default_factory=dict)
+
+    def run(self) -> tuple[Counts, str]:
+        """A crash, or running no test at all, is a failure whatever was printed."""
+        try:
+            done = subprocess.run(
+                self.command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT, env={**os.environ, **SANITIZERS, **self.env},
+                timeout=TIMEOUT_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            return (0, 1), f"{error}\n"
+        output = done.stdout.decode(errors="replace")
+        passed, failed = self.count(output) if self.count else (int(done.returncode == 0), 0)
+        if not failed and (done.returncode or not passed):
+            return (passed, 1), f"{output}exit status {done.returncode}\n"
+        return (passed, failed), output
+
+
+def files(*patterns: str) -> list[str]:
+    return sorted(str(path) for pattern in patterns for path in Path().glob(pattern))
+
+
+def tests(build: Path) -> Iterator[Check]:
+    for source in files("tests/test_*.c"):
+        program = str(build / Path(source).with_suffix(""))
+        yield Check(program, [program], count_tap, {"CMOCKA_MESSAGE_OUTPUT": "TAP"})
+    for examples in files("lang/*/examples.tsv", "lang/*/*.examples.tsv"):
+        yield Check(f"{build}: {examples}", [str(build / "sayso"), "test", examples],
+                    count_examples)
+    for script in files("tests/cli/test_*.py"):
+        yield Check(f"{build}: {script}",
+                    [sys.executable, "-B", "-m", "unittest", "discover", "-s", "tests/cli",
+                     "-p", Path(script).name], count_unittest, {"SAYSO_BUILD": str(build)})
+
+
+def linters(compiler_flags: list[str]) -> Iterator[Check]:
+    c_files = files("src/**/*.c", "tests/**/*.c")
+    others = files("src/**/*.h", "src/**/*.cc", "src/**/*.cpp", "tests/**/*.h")
+    yield Check("clang-format", ["clang-format", "--dry-run", "--Werror", *c_files, *others])
+    yield Check("shellcheck", ["shellcheck", ".ci/run", *files("tools/**/*.sh", "tests/**/*.sh")])
+    yield Check("flake8", ["flake8", *files("src/**/*.py", "tools/**/*.py", "tests/**/*.py")])
+    yield Check("mypy", ["mypy", "--strict", *files("tools/**/*.py")])
+    for source in c_files:
+        yield Check(f"clang-tidy {source}",
+                    ["clang-tidy", "--quiet", source, "--", *compiler_flags])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("builds", nargs="*", type=Path, metavar="BUILD")
+    parser.add_argument("--lint", metavar="FLAGS", help="run the linters, with these C flags")
+    args = parser.parse_args()
+    checks = [check for build in args.builds for check in tests(build)]
+    if args.lint is not None:
+        checks += linters(shlex.split(args.lint))
+
+    n_passed, n_failed, failures = 0, 0, []
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for check, ((passed, failed), output) in zip(checks, pool.map(Check.run, checks)):
+            print(f"{'FAIL' if failed else 'ok':4} {passed:5}  {check.name}", flush=True)
+            n_passed += passed
+            n_failed += failed
+            if failed:
+                failures.append(check.name)
+                print("".join(f"    | {line}\n" for line in output.splitlines()), flush=True)
+    for name in failures:
+        print(f"failed: {name}")
+    print(f"{n_passed} passed, {n_failed} failed")
+    return 1 if n_failed or not n_passed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
