@@ -91,7 +91,8 @@ class Bench:
             speed = path.stat().st_size / MB / self.seconds(command)
             baseline = baseline or speed
             yield {"program": name, "input MB": f"{path.stat().st_size / MB:.2f}",
-                   "MB/s": f"{speed:.3g}", "time per byte": f"{baseline / speed:.2f}x",
+                   "MB/s": f"{speed:.{0 if speed >= 10 else 3}f}",
+                   "time per byte": f"{baseline / speed:.2f}x",
                    "peak MB": self.peak_mb(command)}
 
 
