@@ -3,7 +3,7 @@
 BUILD ?= build
 PACK_DIR ?= $(BUILD)/packs
 CFLAGS ?= -O2 -g
-CXXFLAGS ?= -O1
+CXXFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
 
@@ -15,17 +15,37 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
-LIB_OBJECTS := $(call objects,text io engine steps corpus)
+LIB_OBJECTS := $(call objects,text io engine steps corpus) $(BUILD)/obj/packs.o
+COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o
+PACKS := $(sort $(patsubst lang/%/grammar.sayso,$(PACK_DIR)/%.pack,$(wildcard lang/*/grammar.sayso)))
 CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all run test test-programs asan asan-programs lint bench clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/sayso $(BUILD)/libsayso.a $(BUILD)/libsayso.so
+all: $(BUILD)/sayso $(BUILD)/sayso-compile $(BUILD)/libsayso.a $(BUILD)/libsayso.so
 
 $(BUILD)/obj/%.o: src/%.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+# ---- The grammar compiler and the packs ----
+
+$(BUILD)/obj/compiler/openfst.o: src/compiler/openfst.cc src/compiler/openfst.h
+	@mkdir -p $(@D)
+	$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -Wall -Wextra -Werror $(CXXFLAGS) -c $< -o $@
+
+$(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
+	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfst $(shell $(PKG_CONFIG) --libs icu-i18n) $(LIBS) -o $@
+
+$(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/sayso-compile
+	@mkdir -p $(@D)
+	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
+
+$(BUILD)/obj/packs.o: $(PACKS) tools/embed-packs.sh src/engine/pack.h lang
+	@mkdir -p $(@D)
+	tools/embed-packs.sh $(PACKS) >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 # ---- The library and the command ----
 
@@ -99,4 +119,4 @@ bench: all
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/packs/*.d $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)

@@ -34,6 +34,12 @@ enum {
     /* Tables that the patterns of one grammar can name: one bit each. */
     LIMIT_PATTERN_TABLES = 128,
 
+    /* Groups in a rule's pattern: one for each field and each table that stands in it. */
+    LIMIT_PATTERN_GROUPS = 255,
+
+    /* Digits that a grammar's numbers can spell, which is past the decillions. */
+    LIMIT_NUMBER_DIGITS = 40,
+
     /* Hints in a rule. Each can double the search for a reading. */
     LIMIT_HINTS = 16,
 

@@ -24,7 +24,7 @@
 
 /* Runs the next statement with `item` pointing to each item in turn. */
 #define VEC_EACH(item, v)                                                                          \
-    for (__typeof__((v).at) item = (v).at; /* NOLINT(bugprone-macro-parentheses) */                \
+    for (__typeof__(&*(v).at) item = (v).at; /* NOLINT(bugprone-macro-parentheses) */              \
          (item) && (item) < (v).at + (v).n; (item)++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

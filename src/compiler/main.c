@@ -1,0 +1,128 @@
+/* sayso-compile: turns a grammar into a pack. `sayso compile` runs it. */
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unicode/uloc.h>
+#include <unistd.h>
+
+#include "compiler/packer.h"
+
+static const char usage[] =
+    "Usage: sayso compile GRAMMAR -o PACK\n"
+    "\n"
+    "Compiles a grammar into a pack, which --pack then loads.\n"
+    "\n"
+    "  -o, --output PACK      where to write the pack\n"
+    "  -I, --include FOLDER   a further place to look for included files\n"
+    "      --depends FILE     also write, for make, which files the pack was made from\n"
+    "\n"
+    "Example:\n"
+    "  sayso compile mine.sayso -o mine.pack && sayso speak --pack mine.pack -t '5 km'\n";
+
+typedef struct arguments {
+    const char *source, *output, *depends;
+} arguments;
+
+static _Noreturn void wrong_usage(const char *problem)
+{
+    (void)fprintf(stderr, "%s%s", problem, usage);
+    exit(2);
+}
+
+static arguments parse_arguments(int argc, char **argv, grammar *g)
+{
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"include", required_argument, NULL, 'I'},
+                                            {"depends", required_argument, NULL, 'd'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    arguments a = {0};
+    for (int option; (option = getopt_long(argc, argv, "o:I:h", options, NULL)) != -1;) {
+        if (option == 'o')
+            a.output = optarg;
+        else if (option == 'd')
+            a.depends = optarg;
+        else if (option == 'I')
+            PUSH(g->roots, optarg);
+        else if (option == 'h')
+            exit(fputs(usage, stdout) < 0);
+        else
+            wrong_usage("");
+    }
+    if (optind + 1 != argc || !a.output)
+        wrong_usage("sayso compile: expected one grammar, and -o with the pack to write\n\n");
+    a.source = argv[optind];
+    return a;
+}
+
+/* The built-in grammars are beside the program's folder: in a checkout, or under share/. */
+static void add_builtin_roots(grammar *g)
+{
+    char *prefix = realpath("/proc/self/exe", NULL);
+    for (int i = 0; prefix && i < 2; i++)
+        if (strrchr(prefix, '/'))
+            *strrchr(prefix, '/') = '\0';
+    if (prefix) {
+        PUSH(g->roots, prefix);
+        PUSH(g->roots, format("%s/share/sayso", prefix));
+    }
+}
+
+/* Writes beside the target and renames, so that no half of a file is ever left. */
+static void write_file(grammar *g, const char *path, slice bytes)
+{
+    const char *real = realpath(path, NULL);
+    struct stat status;
+    if (real && dict_entry(&g->included, slice_of(real))->number)
+        fail((place){path, 0}, "this is one of the grammar's own files; choose another output");
+    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    const char *draft =
+        is_special ? path : format("%s.%ld.tmp", real ? real : path, (long)getpid());
+    FILE *file = fopen(draft, "wb");
+    bool ok = file && fwrite(bytes.at, 1, bytes.len, file) == bytes.len;
+    ok = file && fclose(file) == 0 && ok && (is_special || rename(draft, real ? real : path) == 0);
+    if (ok)
+        return;
+    complain((place){path, 0}, "%s", strerror(errno));
+    if (!is_special)
+        (void)remove(draft);
+    give_up();
+}
+
+static slice dependencies(const grammar *g, const char *target)
+{
+    buf rules = {0};
+    VEC_EACH (file, g->files)
+        buf_printf(&rules, "%s: %s\n%s:\n", target, *file, *file);
+    return slice_of(finish_text(&rules));
+}
+
+int main(int argc, char **argv)
+{
+    static grammar g;
+    static packer p;
+    arguments a = parse_arguments(argc, argv, &g);
+    add_builtin_roots(&g);
+
+    /* Where ICU lacks a language it falls back to the default one, which must not be the user's. */
+    UErrorCode status = U_ZERO_ERROR;
+    uloc_setDefault("und", &status);
+
+    grammar_read(&g, a.source);
+    if (!g.tag)
+        fail((place){a.source, 0}, "expected a line such as \"language en\"");
+    grammar_parse(&g);
+    packer_begin(&p, &g);
+    pack_rules(&p);
+    if (p.n_faults)
+        return 1;
+    pack_shapes(&p);
+    pack_plain_words(&p);
+    pack_first_words(&p);
+    write_file(&g, a.output, packer_finish(&p));
+    if (a.depends)
+        write_file(&g, a.depends, dependencies(&g, a.output));
+    return 0;
+}

@@ -1,0 +1,149 @@
+/* The strings and the description of a pack, and its bytes. */
+#include "compiler/packer.h"
+
+#include <unicode/uloc.h>
+#include <unicode/ustring.h>
+
+void packer_begin(packer *p, grammar *g)
+{
+    *p = (packer){.b.g = g};
+    packer_string(p, "");
+    op_number(&p->b, (pack_op){0, ~(feature_set)0});
+    PUSH(p->info, (pack_info){.all_values = g->all_values, .spare_bits = g->spare_bits});
+    PUSH(p->states, (pack_state){0});
+    PUSH(p->table_sets, (pack_table_set){0});
+    PUSH(p->items, (pack_item){.kind = PACK_ITEM_END});
+    PUSH(p->item_maps, NULL);
+}
+
+uint32_t packer_bytes(packer *p, slice bytes)
+{
+    struct dict_entry *entry = dict_entry(&p->string_offsets, bytes);
+    if (!entry->number) {
+        entry->number = p->strings.n + 1;
+        for (size_t i = 0; i < bytes.len; i++)
+            PUSH(p->strings, bytes.at[i]);
+        PUSH(p->strings, '\0');
+    }
+    return (uint32_t)entry->number - 1;
+}
+
+uint32_t packer_string(packer *p, const char *text)
+{
+    return packer_bytes(p, slice_of(text));
+}
+
+uint32_t packer_place(packer *p, place at)
+{
+    const char *file = at.file;
+    VEC_EACH (root, p->b.g->roots)
+        if (strncmp(at.file, *root, strlen(*root)) == 0 && at.file[strlen(*root)] == '/')
+            file = at.file + strlen(*root) + 1;
+    return packer_string(p, format("%s:%d", file, at.line));
+}
+
+static void add_word(buf *list, const char *word)
+{
+    if (!strstr(format(" %s ", buf_string(list)), format(" %s ", word)))
+        buf_printf(list, "%s%s", list->len ? " " : "", word);
+}
+
+static void pack_features(packer *p)
+{
+    pack_info *info = p->info.at;
+    buf styles = {0};
+    info->default_style = info->all_values;
+    VEC_EACH (f, p->b.g->features) {
+        const definition *d = f->definition;
+        PUSH(p->features, (pack_feature){packer_string(p, d->name),
+                                         f->first_bit,
+                                         {(uint32_t)p->lists.n, (uint32_t)f->values.n},
+                                         d->is_style});
+        if (d->is_style) {
+            info->default_style &= ~f->bits | (feature_set)1 << f->first_bit;
+            add_word(&styles, format("%s=", d->name));
+        }
+        VEC_EACH (value, f->values) {
+            PUSH(p->lists, packer_string(p, *value));
+            if (d->is_style)
+                buf_printf(&styles, "%s%s", value == f->values.at ? "" : "|", *value);
+        }
+    }
+    info->styles = packer_string(p, finish_text(&styles));
+}
+
+static void pack_numerals(packer *p)
+{
+    VEC_EACH (d, p->b.g->definitions) {
+        if ((*d)->kind != DEFINE_NUMERAL || (*d)->is_dropped)
+            continue;
+        uint32_t map = flatten(p, build_map(&p->b, (*d)->tree, FORWARD), FORWARD, (*d)->at);
+        PUSH(p->numerals, (pack_numeral){packer_string(p, (*d)->name), map});
+    }
+}
+
+static const char *english_name(const char *tag)
+{
+    char locale[ULOC_FULLNAME_CAPACITY];
+    UChar name[128];
+    char text[512];
+    UErrorCode status = U_ZERO_ERROR;
+    uloc_forLanguageTag(tag, locale, sizeof locale, NULL, &status);
+    int32_t len = uloc_getDisplayName(locale, "en", name, COUNT_OF(name), &status);
+    u_strToUTF8(text, sizeof text, NULL, name, len, &status);
+    return U_SUCCESS(status) && len ? copy_text(slice_of(text)) : tag;
+}
+
+static void describe(packer *p)
+{
+    pack_info *info = p->info.at;
+    buf classes = {0};
+    buf steps = {0};
+    VEC_EACH (rule, p->rules)
+        add_word(&classes, p->strings.at + rule->class_name);
+    if (p->rules.n)
+        add_word(&steps, "speak");
+    if (info->write_order.n)
+        add_word(&steps, "write");
+    info->tag = packer_string(p, p->b.g->tag);
+    info->name = packer_string(p, english_name(p->b.g->tag));
+    info->coverage = packer_string(p, p->b.g->coverage);
+    info->classes = packer_string(p, finish_text(&classes));
+    info->steps = packer_string(p, finish_text(&steps));
+}
+
+static pack_range add_section(buf *bytes, const void *items, size_t size)
+{
+    while (bytes->len % PACK_ALIGN)
+        buf_add_byte(bytes, 0);
+    pack_range range = {(uint32_t)bytes->len, (uint32_t)size};
+    buf_add(bytes, items, size);
+    return range;
+}
+
+slice packer_finish(packer *p)
+{
+    pack_features(p);
+    pack_numerals(p);
+    describe(p);
+    VEC_EACH (op, p->b.ops)
+        PUSH(p->ops, *op);
+
+    pack_header header = {.version = PACK_VERSION};
+    buf bytes = {0};
+    buf_add(&bytes, &header, sizeof header);
+#define X(id, name, type)                                                                          \
+    header.sections[id] = add_section(&bytes, p->name.at, p->name.n * sizeof(type));
+    PACK_SECTIONS(X)
+#undef X
+    finish_text(&bytes);
+    if (bytes.len > UINT32_MAX)
+        fail((place){p->b.g->files.at[0], 0}, "a pack holds at most 4 GB");
+    size_t summed_from = offsetof(pack_header, sections);
+    memcpy(header.magic, PACK_MAGIC, sizeof header.magic);
+    header.size_bytes = (uint32_t)bytes.len;
+    memcpy(bytes.at, &header, sizeof header);
+    header.checksum = slice_hash((slice){bytes.at + summed_from, bytes.len - summed_from});
+    memcpy(bytes.at, &header, sizeof header);
+    return buf_slice(&bytes);
+}

@@ -1,0 +1,215 @@
+/* The classifier. The longest match wins, then the rule that the grammar lists first; a last-resort
+ * rule wins only if no other does. */
+#include "engine/classify.h"
+
+#include "engine/hints.h"
+#include "text/error.h"
+
+void classifier_begin(classifier *c, const language *lang, slice text, bool final)
+{
+    c->lang = lang;
+    c->shapes.pack = &lang->pack;
+    c->shapes.text = text;
+    c->shapes.final = final;
+    c->shapes.failed = false;
+    buf_clear(&c->folded);
+    buf_clear(&c->folded_neighbour);
+}
+
+sayso_status classifier_report(const pack *p, const pack_rule *rule, sayso_status status,
+                               sayso_error *error)
+{
+    if (status == SAYSO_ERROR_MEMORY)
+        return error_memory(error);
+    return error_set(error, status, "%s: the rule \"%s\" %s", pack_string(p, rule->place),
+                     pack_string(p, rule->name),
+                     status == SAYSO_ERROR_LIMIT ? "takes too many steps on this text"
+                                                 : "has a pattern that PCRE2 refuses");
+}
+
+static sayso_status split(classifier *c, const candidate *k, bool *matched)
+{
+    *matched = true;
+    if (c->folded.failed)
+        return SAYSO_ERROR_MEMORY;
+    if (k->rule->pattern != PACK_NONE)
+        return fields_split(c->lang->patterns, &c->splitter, k->rule->pattern, k->written,
+                            &c->fields, matched);
+    c->fields.present = 0;
+    if (k->rule->whole_field != PACK_NONE) {
+        c->fields.present = 1U << k->rule->whole_field;
+        c->fields.text[k->rule->whole_field] = k->written;
+    }
+    return SAYSO_OK;
+}
+
+/* Gives a candidate its verdict, as if it were the first. */
+static sayso_status judge(classifier *c, candidate *k)
+{
+    const pack *p = &c->lang->pack;
+    const pack_rule *rule = k->rule;
+    slice text = {c->shapes.text.at + k->start, k->end - k->start};
+    k->verdict = VERDICT_STYLE;
+    if (!pack_possible(p, pack_apply(p, rule->speaking.style, c->lang->style)))
+        return SAYSO_OK;
+    k->verdict = VERDICT_CONDITION;
+    k->failed_condition =
+        shape_failed_condition(&c->shapes, &rule->speaking, k->start, k->end, text);
+    if (k->failed_condition || c->shapes.pending)
+        return SAYSO_OK;
+
+    bool matched;
+    k->verdict = VERDICT_NO_PATH;
+    k->written = pack_fold_text(p, text, &c->folded);
+    sayso_status status = split(c, k, &matched);
+    if (status != SAYSO_OK || !matched)
+        return status;
+    walker_begin(&c->walker, p);
+    if (!hints_say(c, rule, k->start, k->end))
+        return c->walker.status;
+
+    size_t len;
+    k->verdict = VERDICT_WON;
+    k->fields = &c->fields;
+    k->spoken = template_tidy(&c->walker.out, 0);
+    k->keeps_dot = text.at[text.len - 1] == '.' && text.len > 1 && rule->keep_dot &&
+                   shape_is_beside(&c->shapes, rule->keep_dot, PACK_RIGHT, k->end, &len);
+    return SAYSO_OK;
+}
+
+/* Lists, in order, the rules of the matches that are as long as the one before `end`, and moves
+ * `end` back past them. */
+static void list_rules(classifier *c, size_t *end, bool last_resort)
+{
+    const pack *p = &c->lang->pack;
+    uint32_t len = c->matches.at[*end - 1].len;
+    c->rules.n = 0;
+    for (; *end && c->matches.at[*end - 1].len == len; --*end) {
+        pack_range list = p->shapes[c->matches.at[*end - 1].shape].rules;
+        if (!VEC_RESERVE(c->rules, c->rules.n + list.n)) {
+            c->shapes.failed = true;
+            continue;
+        }
+        for (const uint32_t *rule = p->lists + list.first; list.n--; rule++) {
+            size_t at = c->rules.n;
+            while (at && c->rules.at[at - 1] > *rule)
+                at--;
+            if ((p->rules[*rule].is_last_resort != 0) != last_resort ||
+                (at && c->rules.at[at - 1] == *rule))
+                continue;
+            for (size_t i = c->rules.n++; i > at; i--)
+                c->rules.at[i] = c->rules.at[i - 1];
+            c->rules.at[at] = *rule;
+        }
+    }
+}
+
+/* Judges the matches of one rank, longest first, until one wins. Only a last resort may end inside
+ * a word, and an observer is not shown those that lose. */
+static sayso_status judge_matches(classifier *c, size_t pos, bool last_resort, candidate *winner,
+                                  sayso_error *error)
+{
+    const pack *p = &c->lang->pack;
+    for (size_t left = c->matches.n; left;) {
+        candidate k = {.start = pos, .end = pos + c->matches.at[left - 1].len};
+        if (k.end == pos || (!last_resort && pack_inside_word(p, c->shapes.text, k.end))) {
+            left--;
+            continue;
+        }
+        list_rules(c, &left, last_resort);
+        VEC_EACH (rule, c->rules) {
+            k.rule = &p->rules[*rule];
+            sayso_status status = judge(c, &k);
+            if (status != SAYSO_OK)
+                return classifier_report(p, k.rule, status, error);
+            if (c->shapes.pending)
+                return SAYSO_OK;
+            if (k.verdict == VERDICT_WON && winner->rule)
+                k.verdict = VERDICT_OUTRANKED;
+            if (k.verdict == VERDICT_WON)
+                *winner = k;
+            if (c->observe && (!last_resort || k.verdict == VERDICT_WON))
+                c->observe(c->context, &k);
+            if (winner->rule && (!c->observe || last_resort))
+                return SAYSO_OK;
+        }
+    }
+    return SAYSO_OK;
+}
+
+static size_t max_span_at(slice text, size_t pos)
+{
+    if (pos < LIMIT_INNER_SPAN_BYTES)
+        return LIMIT_SPAN_BYTES;
+    for (size_t i = 1; i <= LIMIT_INNER_SPAN_BYTES; i++)
+        if ((unsigned char)text.at[pos - i] <= ' ')
+            return LIMIT_SPAN_BYTES;
+    return LIMIT_INNER_SPAN_BYTES;
+}
+
+/* In the middle of a run of digits too long for one span, only a last resort goes on. */
+static sayso_status classify_at(classifier *c, size_t pos, bool inside_digits, candidate *winner,
+                                sayso_error *error)
+{
+    shape_matcher *m = &c->shapes;
+    m->pending = false;
+    shape_match(m, m->pack->info->shape, pos, max_span_at(m->text, pos), &c->matches);
+    if (!c->matches.n || m->pending)
+        return SAYSO_OK;
+    sayso_status status = inside_digits ? SAYSO_OK : judge_matches(c, pos, false, winner, error);
+    if (status != SAYSO_OK || m->pending)
+        return status;
+    if (!winner->rule)
+        return judge_matches(c, pos, true, winner, error);
+    /* Trying the losers for an observer has overwritten what the winner borrows. */
+    if (c->observe && (status = judge(c, winner)) != SAYSO_OK)
+        return classifier_report(m->pack, winner->rule, status, error);
+    return SAYSO_OK;
+}
+
+static size_t skip_letters(const pack *p, slice text, size_t pos)
+{
+    for (size_t next = pos; pos < text.len; pos = next)
+        if (!(pack_char_flags(p, utf8_next(text.at, &next)) & PACK_CHAR_LETTER))
+            break;
+    return pos;
+}
+
+sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error)
+{
+    const pack *p = &c->lang->pack;
+    slice text = c->shapes.text;
+    winner->rule = NULL;
+    while (pos < text.len) {
+        if (text.at[pos] == ' ' || text.at[pos] == '\n') {
+            pos = c->lang->scan(p, text, pos + 1);
+            continue;
+        }
+        size_t next = pos;
+        unsigned flags = pack_char_flags(p, utf8_next(text.at, &next));
+        unsigned run = flags & pack_flags_before(p, text, pos);
+        if (!(run & PACK_CHAR_LETTER)) {
+            sayso_status status = classify_at(c, pos, run & PACK_CHAR_DIGIT, winner, error);
+            if (status != SAYSO_OK || c->shapes.failed)
+                return status != SAYSO_OK ? status : error_memory(error);
+            if (c->shapes.pending)
+                break;
+            if (winner->rule)
+                return SAYSO_OK;
+        }
+        pos = flags & PACK_CHAR_LETTER ? skip_letters(p, text, next) : next;
+    }
+    *winner = (candidate){.start = pos, .end = pos};
+    return SAYSO_OK;
+}
+
+void classifier_free(classifier *c)
+{
+    shape_matcher_free(&c->shapes);
+    VEC_FREE(c->matches);
+    VEC_FREE(c->rules);
+    field_splitter_free(c->splitter);
+    walker_free(&c->walker);
+    buf_free(&c->folded);
+    buf_free(&c->folded_neighbour);
+}

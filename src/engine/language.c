@@ -1,0 +1,102 @@
+/* Choosing a language and its style. */
+#include "engine/language.h"
+
+#include "text/error.h"
+#include "text/memory.h"
+
+static bool can_speak(const pack_builtin *builtin)
+{
+    pack p;
+    pack_view(&p, builtin->bytes);
+    return p.counts[PACK_RULES] > 0;
+}
+
+static sayso_status open_builtin(pack *p, const char *tag, sayso_error *error)
+{
+    const pack_builtin *builtin = pack_find_builtin(tag);
+    if (builtin && can_speak(builtin)) {
+        pack_view(p, builtin->bytes);
+        return SAYSO_OK;
+    }
+    buf known = {0};
+    for (builtin = pack_builtins; builtin->tag; builtin++)
+        if (can_speak(builtin))
+            buf_printf(&known, "%s%s", known.len ? ", " : "", builtin->tag);
+    error_describe(error, SAYSO_ERROR_LANGUAGE, "there is no grammar for \"%.40s\"; there are: %s",
+                   tag, buf_string(&known));
+    buf_free(&known);
+    return SAYSO_ERROR_LANGUAGE;
+}
+
+bool language_choose(const pack *p, slice choice, bool is_style, feature_set *features)
+{
+    slice name;
+    slice_split(&choice, '=', &name);
+    slice value = choice.at ? choice : name;
+    for (const pack_feature *f = p->features; f < p->features + p->counts[PACK_FEATURES]; f++) {
+        if (f->is_style != is_style ||
+            (choice.at && !slice_equals(name, slice_of(pack_string(p, f->name)))))
+            continue;
+        for (uint32_t i = 0; i < f->values.n; i++) {
+            if (slice_equals(value, slice_of(pack_string(p, p->lists[f->values.first + i])))) {
+                *features &= ~((((feature_set)1 << f->values.n) - 1) << f->first_bit);
+                *features |= (feature_set)1 << (f->first_bit + i);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static sayso_status choose_style(language *lang, const char *choices, sayso_error *error)
+{
+    const pack *p = &lang->pack;
+    const char *offered = pack_string(p, p->info->styles);
+    slice rest = choices && *choices ? slice_of(choices) : (slice){0};
+    lang->style = p->info->default_style;
+    for (slice choice; slice_split(&rest, ',', &choice);)
+        if (!language_choose(p, choice, true, &lang->style))
+            return error_set(error, SAYSO_ERROR_USAGE, "%s has no style \"%.*s\"; it has: %s",
+                             pack_string(p, p->info->tag), (int)choice.len, choice.at,
+                             *offered ? offered : "none");
+    return SAYSO_OK;
+}
+
+sayso_status language_open(const sayso_options *options, language **out, sayso_error *error)
+{
+    language *lang = *out = mem_new(1, sizeof *lang);
+    if (!lang)
+        return error_memory(error);
+    const char *path = sayso_options_get(options, "pack");
+    sayso_status status =
+        path ? pack_read_file(&lang->pack, path, error)
+             : open_builtin(&lang->pack, sayso_options_get(options, "lang"), error);
+    if (status != SAYSO_OK)
+        return status;
+    if (!(lang->patterns = pattern_cache_new(&lang->pack)))
+        return error_memory(error);
+    lang->scan = scan_choose();
+    return choose_style(lang, sayso_options_get(options, "style"), error);
+}
+
+void language_free(language *lang)
+{
+    if (!lang)
+        return;
+    pattern_cache_free(lang->patterns);
+    pack_close(&lang->pack);
+    mem_free(lang);
+}
+
+sayso_status language_open_step(const sayso_options *options, void **step, sayso_error *error)
+{
+    language *lang;
+    sayso_status status = language_open(options, &lang, error);
+    *step = lang;
+    return status;
+}
+
+void language_close_step(void *step)
+{
+    language_free(step);
+}

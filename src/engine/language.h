@@ -1,0 +1,26 @@
+/* A pack made ready for use: what the threads that speak one language share. */
+#ifndef SAYSO_ENGINE_LANGUAGE_H
+#define SAYSO_ENGINE_LANGUAGE_H
+
+#include "engine/fields.h"
+#include "engine/scan.h"
+
+typedef struct language {
+    pack pack;
+    feature_set style; /* each style's chosen value, and every value of the other features */
+    pattern_cache *patterns;
+    scan_function *scan;
+} language;
+
+/* Opens what the options "lang", "pack" and "style" ask for. Free *out even after a failure. */
+sayso_status language_open(const sayso_options *options, language **out, sayso_error *error);
+void language_free(language *lang);
+
+/* The two above, in the form that a step_type wants. */
+sayso_status language_open_step(const sayso_options *options, void **step, sayso_error *error);
+void language_close_step(void *step);
+
+/* Narrows a set to one value, given as "value" or "feature=value". False if there is none such. */
+bool language_choose(const pack *p, slice choice, bool is_style, feature_set *features);
+
+#endif

@@ -1,0 +1,245 @@
+/* The layout of a pack: flat arrays that the runtime reads in place, and that the compiler writes.
+ *
+ * Numbers are little-endian. A `string` is an offset into PACK_STRINGS, where it ends with a NUL.
+ * Other fields are indexes into the section that their comment names. A `map` is the index of a
+ * transducer's first state in PACK_STATES; state 0 has no paths. Shape 0 matches nothing, and
+ * feature operation 0 changes nothing.
+ */
+#ifndef SAYSO_ENGINE_PACK_FORMAT_H
+#define SAYSO_ENGINE_PACK_FORMAT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "text/limit.h"
+
+#define PACK_MAGIC "SAYSOPAK"
+#define PACK_NONE UINT32_MAX
+
+enum {
+    PACK_VERSION = 1,
+    PACK_ALIGN = 16,
+    PACK_MAX_SECTIONS = 48,
+    PACK_BLOCK_BITS = 7,         /* characters are classed in blocks of 128 */
+    PACK_PLAIN_BITS = 16,        /* the filter of plain words has 2^16 bits */
+    PACK_FIRST_WORD_BITS = 12,   /* the index of first spoken words has 2^12 buckets */
+    PACK_SHAPE_NOTABLE = 0x8000, /* on a move: the shape that it reaches accepts or has tables */
+    PACK_LINE_BREAK = 0          /* the class of CR, LF and the two edges of the text */
+};
+
+/* Each section's name, the runtime's name for it, and the type of its items. New ones go last. */
+#define PACK_SECTIONS(X)                                                                           \
+    X(PACK_INFO, info, pack_info)                                                                  \
+    X(PACK_STRINGS, strings, char)                                                                 \
+    X(PACK_LISTS, lists, uint32_t)                                                                 \
+    X(PACK_FEATURES, features, pack_feature)                                                       \
+    X(PACK_OPS, ops, pack_op)                                                                      \
+    X(PACK_STATES, states, pack_state)                                                             \
+    X(PACK_ARCS, arcs, pack_arc)                                                                   \
+    X(PACK_CHAR_BLOCKS, char_blocks, uint16_t)                                                     \
+    X(PACK_CHAR_CLASSES, char_classes, uint8_t)                                                    \
+    X(PACK_FOLDS, folds, pack_fold)                                                                \
+    X(PACK_SHAPES, shapes, pack_shape)                                                             \
+    X(PACK_MOVES, moves, uint16_t)                                                                 \
+    X(PACK_TABLE_SETS, table_sets, pack_table_set)                                                 \
+    X(PACK_LEXICON, lexicon, pack_node)                                                            \
+    X(PACK_PLAIN_WORDS, plain_words, uint8_t)                                                      \
+    X(PACK_PATTERNS, patterns, pack_pattern)                                                       \
+    X(PACK_CONDITIONS, conditions, pack_condition)                                                 \
+    X(PACK_HINTS, hints, pack_hint)                                                                \
+    X(PACK_ITEMS, items, pack_item)                                                                \
+    X(PACK_TEMPLATES, templates, pack_template)                                                    \
+    X(PACK_RULES, rules, pack_rule)                                                                \
+    X(PACK_FIRST_WORDS, first_words, uint64_t)                                                     \
+    X(PACK_NUMERALS, numerals, pack_numeral)
+
+typedef enum pack_section {
+#define X(id, name, type) id,
+    PACK_SECTIONS(X)
+#undef X
+        PACK_N_SECTIONS
+} pack_section;
+
+typedef struct pack_range {
+    uint32_t first, n;
+} pack_range;
+
+typedef struct pack_header {
+    char magic[8];
+    uint32_t version;
+    uint32_t size_bytes;
+    uint64_t checksum;                      /* slice_hash() of all that follows it */
+    pack_range sections[PACK_MAX_SECTIONS]; /* in bytes from the start of the pack */
+} pack_header;
+
+/* ---- Features ----
+ * A feature_set has a bit for each value that each feature may still take. A spare bit stands above
+ * each feature's values, so that one addition tells whether any feature has none left. */
+
+typedef uint64_t feature_set;
+
+typedef struct pack_op {
+    feature_set free, keep; /* the new set is (old | free) & keep */
+} pack_op;
+
+typedef struct pack_feature {
+    uint32_t name; /* string */
+    uint32_t first_bit;
+    pack_range values; /* PACK_LISTS of strings */
+    uint32_t is_style;
+} pack_feature;
+
+/* ---- Transducers ---- */
+
+typedef struct pack_state {
+    uint32_t first_arc;
+    uint16_t n_arcs;
+    uint8_t is_final, unused;
+    uint32_t lengths; /* bit n: a path takes n more bytes (bit 31: that many or more) */
+    uint32_t firsts;  /* bit b % 32: a path takes byte b next */
+} pack_state;
+
+/* Arcs stand in order of preference. Those with a range come first, sorted by it. */
+typedef struct pack_arc {
+    uint32_t next;     /* PACK_STATES */
+    uint32_t text;     /* in PACK_STRINGS, n_in bytes to take and then n_out to give */
+    uint8_t low, high; /* a first byte to take, before the text; 0 and 0 for none */
+    uint8_t n_in, n_out;
+    uint16_t op;            /* PACK_OPS */
+    uint8_t copies, unused; /* whether the first byte is given too */
+} pack_arc;
+
+/* ---- Characters, shapes and the lexicon ---- */
+
+enum { PACK_CHAR_LETTER = 1, PACK_CHAR_DIGIT = 2, PACK_CHAR_WORD = 3, PACK_CHAR_FOLDS = 4 };
+
+typedef struct pack_fold {
+    int32_t from, to; /* sorted by `from` */
+} pack_fold;
+
+typedef struct pack_table_set {
+    uint64_t bits[LIMIT_PATTERN_TABLES / 64];
+} pack_table_set;
+
+/* A state of a deterministic automaton over character classes and whole table entries. Its moves
+ * on classes are a row of PACK_MOVES. */
+typedef struct pack_shape {
+    pack_range rules;   /* PACK_LISTS of the rules that match here, in order */
+    pack_range tables;  /* PACK_LISTS: n pairs of a table and the shape that follows it */
+    uint32_t table_set; /* PACK_TABLE_SETS: those same tables */
+} pack_shape;
+
+/* A node of the trie that holds the keys of every table that a pattern names. */
+typedef struct pack_node {
+    int32_t code_point;
+    pack_range children;  /* PACK_LEXICON, sorted */
+    uint16_t ends, below; /* PACK_TABLE_SETS: the tables with a key here, and here or further on */
+} pack_node;
+
+/* ---- Rules ---- */
+
+typedef struct pack_pattern {
+    uint32_t source;   /* string, for PCRE2; callout n checks the last group against table n */
+    pack_range fields; /* PACK_LISTS: for each group, its field or PACK_NONE */
+} pack_pattern;
+
+typedef enum pack_side { PACK_LEFT, PACK_RIGHT, PACK_WHOLE } pack_side;
+
+typedef struct pack_condition {
+    uint32_t shape; /* read outwards from the span, so backwards on its left */
+    uint32_t side, negated;
+    uint32_t place; /* string: file and line */
+} pack_condition;
+
+typedef struct pack_hint {
+    uint32_t shape, side; /* shape 0: the hint always applies */
+    uint32_t op;
+    uint32_t pattern, map; /* PACK_NONE, or how to find field 0 and what gives its features */
+} pack_hint;
+
+typedef enum pack_item_kind {
+    PACK_ITEM_END,
+    PACK_ITEM_TEXT,     /* the string `value` */
+    PACK_ITEM_COPY,     /* `field` as it is */
+    PACK_ITEM_MAP,      /* `field`, or no input, through the map `value`; `op` holds meanwhile */
+    PACK_ITEM_FEATURES, /* `op`, from here on */
+    PACK_ITEM_CHOICE,   /* `next`, or else `other` */
+    PACK_ITEM_IF        /* `next` if the fields in the mask `value` are there; `other` if not */
+} pack_item_kind;
+
+/* A piece of a template. `next` and `other` are always earlier items. */
+typedef struct pack_item {
+    uint32_t kind, next, other;
+    uint32_t field, value;
+    uint32_t heard; /* the map that reads this piece backwards, or 0 */
+    uint32_t op;
+    uint32_t agree_field, agree_map; /* PACK_NONE, or a field whose text settles a feature */
+} pack_item;
+
+typedef struct pack_template {
+    uint32_t item;
+    uint32_t fields; /* mask: it applies only if no other field is there */
+    uint32_t is_one_way;
+} pack_template;
+
+/* What a rule asks of its surroundings, in one direction. */
+typedef struct pack_guard {
+    pack_range conditions;
+    uint32_t style; /* PACK_OPS */
+} pack_guard;
+
+typedef struct pack_rule {
+    uint32_t name, class_name, place; /* strings */
+    uint32_t is_last_resort;
+    uint32_t pattern;     /* PACK_NONE if the span need not be split */
+    uint32_t whole_field; /* PACK_NONE, or the one field, which is the whole span */
+    uint32_t keep_dot;    /* the shape on the right that makes a final dot end the sentence */
+    uint32_t needed_word; /* string, or 0: `write` tries the rule only with this word ahead */
+    pack_guard speaking, writing;
+    pack_range hints, says, writes;
+} pack_rule;
+
+typedef struct pack_numeral {
+    uint32_t name; /* string */
+    uint32_t map;
+} pack_numeral;
+
+typedef struct pack_info {
+    feature_set all_values, spare_bits, default_style;
+    uint64_t any_first_word; /* as a bucket of PACK_FIRST_WORDS: rules that any word may start */
+    uint32_t tag, name, coverage, steps, classes, styles; /* strings */
+    uint32_t shape;                                       /* where every rule's pattern starts */
+    uint32_t n_classes;
+    uint32_t lexicon_roots[2]; /* by pack_side: keys read leftwards, and rightwards */
+    pack_range write_order;    /* PACK_LISTS of rules; bit i % 64 of a bucket stands for the i-th */
+    uint8_t class_flags[256];  /* PACK_CHAR_* */
+} pack_info;
+
+/* Hashes a word by its first eight bytes, which are in `head` in memory order. */
+static inline uint32_t pack_hash_head(uint64_t head, unsigned n_bits)
+{
+    return (uint32_t)((head * 0x9E3779B97F4A7C15U) >> (64 - n_bits));
+}
+
+static inline uint32_t pack_hash_word(const char *word, size_t len, unsigned n_bits)
+{
+    uint64_t head = 0;
+    memcpy(&head, word, len < sizeof head ? len : sizeof head);
+    return pack_hash_head(head, n_bits);
+}
+
+static inline bool pack_has_table(const pack_table_set *set, uint32_t table)
+{
+    return set->bits[table / 64] >> table % 64 & 1;
+}
+
+static inline bool pack_tables_meet(const pack_table_set *a, const pack_table_set *b)
+{
+    uint64_t common = 0;
+    for (unsigned i = 0; i < LIMIT_PATTERN_TABLES / 64; i++)
+        common |= a->bits[i] & b->bits[i];
+    return common != 0;
+}
+
+#endif

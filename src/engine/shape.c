@@ -1,0 +1,193 @@
+/* Matching shapes. The automaton is deterministic over characters; a table entry, looked up in the
+ * lexicon, opens a second way on from the same place. */
+#include "engine/shape.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef struct search {
+    shape_matcher *m;
+    size_t origin, max_len;
+    shape_points *found;
+} search;
+
+enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
+
+/* Reads the character that lies *len bytes from the origin, and counts it. */
+INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
+{
+    shape_matcher *m = s->m;
+    size_t pos = side == PACK_RIGHT ? s->origin + *len : s->origin - *len;
+    if (side == PACK_RIGHT && pos == m->text.len && !m->final) {
+        m->pending = true;
+        return OUT_OF_SIGHT;
+    }
+    if (*len >= s->max_len)
+        return OUT_OF_SIGHT;
+    if (pos == (side == PACK_RIGHT ? m->text.len : 0))
+        return AT_LINE_EDGE;
+    int32_t c = side == PACK_RIGHT ? utf8_next(m->text.at, &pos) : utf8_previous(m->text.at, &pos);
+    if (c == '\n' || c == '\r')
+        return AT_LINE_EDGE;
+    *len = side == PACK_RIGHT ? pos - s->origin : s->origin - pos;
+    return c;
+}
+
+/* Keeps points sorted by length, without repeats. */
+static void add_point(shape_matcher *m, shape_points *points, size_t len, uint32_t shape)
+{
+    size_t at = points->n;
+    while (at && points->at[at - 1].len > len)
+        at--;
+    for (size_t i = at; i && points->at[i - 1].len == len; i--)
+        if (points->at[i - 1].shape == shape)
+            return;
+    if (!VEC_RESERVE(*points, points->n + 1)) {
+        m->failed = true;
+        return;
+    }
+    for (size_t i = points->n++; i > at; i--)
+        points->at[i] = points->at[i - 1];
+    points->at[at] = (shape_point){(uint32_t)len, shape};
+}
+
+INLINE const pack_node *child_of(const pack *p, const pack_node *node, int32_t c)
+{
+    const pack_node *child = p->lexicon + node->children.first;
+    size_t n = node->children.n;
+    if (!n)
+        return NULL;
+    for (; n > 1; n -= n / 2)
+        child += (child[n / 2].code_point <= c) * (n / 2);
+    return child->code_point == c ? child : NULL;
+}
+
+INLINE void follow_tables(const search *s, pack_side side, const pack_shape *shape, size_t len)
+{
+    const pack *p = s->m->pack;
+    const pack_table_set *wanted = &p->table_sets[shape->table_set];
+    const pack_node *node = &p->lexicon[p->info->lexicon_roots[side]];
+    for (int32_t c; (c = read_char(s, side, &len)) >= 0;) {
+        node = child_of(p, node, pack_fold_char(p, c));
+        if (!node || !pack_tables_meet(&p->table_sets[node->below], wanted))
+            return;
+        const pack_table_set *ends = &p->table_sets[node->ends];
+        if (!pack_tables_meet(ends, wanted))
+            continue;
+        const uint32_t *pair = p->lists + shape->tables.first;
+        for (uint32_t i = 0; i < shape->tables.n; i++, pair += 2)
+            if (pack_has_table(ends, pair[0]))
+                add_point(s->m, &s->m->open, len, pair[1]);
+    }
+}
+
+INLINE void follow_characters(const search *s, pack_side side, shape_point from)
+{
+    const pack *p = s->m->pack;
+    size_t n_classes = p->info->n_classes;
+    size_t len = from.len;
+    for (uint32_t move = from.shape | PACK_SHAPE_NOTABLE; move;) {
+        uint32_t shape = move & ~(uint32_t)PACK_SHAPE_NOTABLE;
+        if (move & PACK_SHAPE_NOTABLE) {
+            if (p->shapes[shape].rules.n)
+                add_point(s->m, s->found, len, shape);
+            if (p->shapes[shape].tables.n)
+                follow_tables(s, side, &p->shapes[shape], len);
+        }
+        const uint16_t *moves = p->moves + shape * n_classes;
+        int32_t c = read_char(s, side, &len);
+        if (c < 0) {
+            shape = moves[PACK_LINE_BREAK] & ~(uint32_t)PACK_SHAPE_NOTABLE;
+            if (c == AT_LINE_EDGE && p->shapes[shape].rules.n)
+                add_point(s->m, s->found, len, shape);
+            return;
+        }
+        move = moves[pack_char_class(p, c)];
+    }
+}
+
+/* Taking the open points nearest first means that none is ever opened twice. */
+INLINE void search_from(const search *s, pack_side side, uint32_t shape)
+{
+    shape_points *open = &s->m->open;
+    shape_point point = {0, shape};
+    s->found->n = open->n = 0;
+    for (size_t i = 0;; point = open->at[i++]) {
+        follow_characters(s, side, point);
+        if (i == open->n)
+            return;
+    }
+}
+
+void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, shape_points *found)
+{
+    search_from(&(search){m, pos, max_len, found}, PACK_RIGHT, shape);
+}
+
+bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
+{
+    bool was_pending = m->pending;
+    if (side == PACK_RIGHT)
+        shape_match(m, shape, pos, LIMIT_REACH_BYTES, &m->found);
+    else
+        search_from(&(search){m, pos, LIMIT_REACH_BYTES, &m->found}, PACK_LEFT, shape);
+    VEC_EACH (point, m->found) {
+        size_t edge = side == PACK_RIGHT ? pos + point->len : pos - point->len;
+        if (point->len < LIMIT_REACH_BYTES && pack_inside_word(m->pack, m->text, edge))
+            continue;
+        /* What is still to come cannot undo a match that has text beyond it. */
+        if (edge < m->text.len)
+            m->pending = was_pending;
+        *len = point->len;
+        return true;
+    }
+    return false;
+}
+
+bool shape_is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule)
+{
+    slice outer_text = m->text;
+    bool outer_final = m->final;
+    m->text = text;
+    m->final = true;
+    shape_match(m, shape, 0, text.len + 1, &m->found);
+    m->text = outer_text;
+    m->final = outer_final;
+    for (size_t i = m->found.n; i-- > 0 && m->found.at[i].len == text.len;) {
+        pack_range rules = m->pack->shapes[m->found.at[i].shape].rules;
+        for (uint32_t j = 0; j < rules.n; j++)
+            if (rule == PACK_NONE || m->pack->lists[rules.first + j] == rule)
+                return true;
+    }
+    return false;
+}
+
+const pack_condition *shape_failed_condition(shape_matcher *m, const pack_guard *guard,
+                                             size_t start, size_t end, slice written)
+{
+    const pack_condition *c = m->pack->conditions + guard->conditions.first;
+    for (uint32_t i = 0; i < guard->conditions.n; i++, c++) {
+        size_t len;
+        bool matches =
+            c->side == PACK_WHOLE
+                ? shape_is_whole(m, c->shape, written, PACK_NONE)
+                : shape_is_beside(m, c->shape, c->side, c->side == PACK_LEFT ? start : end, &len);
+        if (matches == (c->negated != 0))
+            return c;
+    }
+    return NULL;
+}
+
+bool shape_is_key(const pack *p, uint32_t table, slice text)
+{
+    const pack_node *node = &p->lexicon[p->info->lexicon_roots[PACK_RIGHT]];
+    for (size_t pos = 0; node && pos < text.len;)
+        node = child_of(p, node, utf8_next(text.at, &pos));
+    return node && table < LIMIT_PATTERN_TABLES &&
+           pack_has_table(&p->table_sets[node->ends], table);
+}
+
+void shape_matcher_free(shape_matcher *m)
+{
+    VEC_FREE(m->open);
+    VEC_FREE(m->found);
+}

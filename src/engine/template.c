@@ -1,0 +1,118 @@
+/* Filling in templates. A later item that cannot agree sends the walk back into an earlier one, so
+ * that a feminine unit picks the feminine form of the number before it. */
+#include "engine/template.h"
+
+typedef struct filling {
+    walker *w;
+    const fields *fields;
+    const pack_item *item;
+    feature_set before; /* the features on reaching the item */
+    feature_set failed; /* the last features with which the rest had no path */
+} filling;
+
+static bool fill_from(walker *w, uint32_t index, const fields *f, feature_set features);
+
+static bool take_features(void *context, size_t end, feature_set features)
+{
+    (void)end;
+    *(feature_set *)context = features;
+    return true;
+}
+
+bool template_enter_item(walker *w, const pack_item *item, const fields *f, feature_set *features)
+{
+    *features = pack_apply(w->pack, item->op, *features);
+    if (!pack_possible(w->pack, *features))
+        return false;
+    if (item->agree_field == PACK_NONE || !(f->present >> item->agree_field & 1))
+        return true;
+    return walk_written(w, item->agree_map, f->text[item->agree_field], *features, take_features,
+                        features);
+}
+
+static bool fill_rest(void *context, size_t end, feature_set features)
+{
+    filling *c = context;
+    (void)end;
+    features = template_leave_item(c->w->pack, c->item, c->before, features);
+    if (features == c->failed && features)
+        return false;
+    c->failed = features;
+    return fill_from(c->w, c->item->next, c->fields, features);
+}
+
+static bool fill_map(walker *w, const pack_item *item, const fields *f, feature_set features)
+{
+    filling c = {w, f, item, features, 0};
+    slice input = item->field == PACK_NONE ? (slice){"", 0} : f->text[item->field];
+    return template_enter_item(w, item, f, &features) &&
+           walk_written(w, item->value, input, features, fill_rest, &c);
+}
+
+static bool fill_items(walker *w, uint32_t index, const fields *f, feature_set features)
+{
+    while (walker_spend(w)) {
+        const pack_item *item = &w->pack->items[index];
+        if (item->kind == PACK_ITEM_END)
+            return true;
+        if (item->field != PACK_NONE && !(f->present >> item->field & 1))
+            return false;
+        index = item->next;
+        switch (item->kind) {
+        case PACK_ITEM_TEXT:
+            buf_add_string(&w->out, pack_string(w->pack, item->value));
+            break;
+        case PACK_ITEM_COPY:
+            buf_add(&w->out, f->text[item->field].at, f->text[item->field].len);
+            break;
+        case PACK_ITEM_MAP:
+            return fill_map(w, item, f, features);
+        case PACK_ITEM_FEATURES:
+            if (!template_enter_item(w, item, f, &features))
+                return false;
+            break;
+        case PACK_ITEM_CHOICE:
+            if (fill_from(w, item->next, f, features))
+                return true;
+            index = item->other;
+            break;
+        default:
+            if ((f->present & item->value) != item->value)
+                index = item->other;
+        }
+    }
+    return false;
+}
+
+static bool fill_from(walker *w, uint32_t index, const fields *f, feature_set features)
+{
+    size_t len = w->out.len;
+    if (fill_items(w, index, f, features))
+        return true;
+    w->out.len = len;
+    return false;
+}
+
+bool template_fill(walker *w, const pack_template *template, const fields *f, feature_set features)
+{
+    bool filled = !(f->present & ~template->fields) && fill_from(w, template->item, f, features);
+    if (w->out.failed)
+        w->status = SAYSO_ERROR_MEMORY;
+    return filled && w->status == SAYSO_OK;
+}
+
+slice template_tidy(buf *text, size_t start)
+{
+    char *s = text->at;
+    size_t len = start;
+    char last = ' ';
+    for (size_t i = start; i < text->len; i++) {
+        char c = s[i];
+        len -= c == ',' && last == ' ' && len > start;
+        s[len] = c;
+        len += c != ' ' || last != ' ';
+        last = c;
+    }
+    text->len = len - (last == ' ' && len > start);
+    return (slice){s ? s + start : "", text->len - start};
+}
