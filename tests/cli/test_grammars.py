@@ -1,0 +1,145 @@
+"""The grammar notation: what compiles, what it then says, and what is refused."""
+import re
+
+from harness import ROOT, CommandTest
+
+NUMBERS = """language en
+number cardinal
+  0: zero, one, two, three, four, five, six, seven, eight, nine
+"""
+
+
+class GrammarTest(CommandTest):
+    def compile(self, source):
+        self.output("compile", "-I", ROOT, self.file("g.sayso", source).name, "-o", "g.pack")
+
+    def run_step(self, step, text, *flags):
+        return self.output(step, "--pack", "g.pack", *flags, "-t", text).rstrip("\n")
+
+    def refusal(self, source):
+        self.file("g.sayso", source)
+        message = self.message("compile", "g.sayso", "-o", "g.pack", status=1)
+        self.assertFalse((self.dir / "g.pack").exists())
+        return message
+
+
+class Notation(GrammarTest):
+    def test_the_short_grammars_work_both_ways(self):
+        sources = sorted((ROOT / "tests" / "grammars").glob("*.sayso"))
+        self.assertGreaterEqual(len(sources), 5)
+        for source in sources:
+            with self.subTest(source.name):
+                self.output("compile", "-I", ROOT, source, "-o", "g.pack")
+                report = self.output("test", "--pack", "g.pack", source.with_suffix(".tsv"))
+                self.assertRegex(report, r"[1-9]\d* passed, 0 failed")
+
+    def test_the_rule_in_the_manual(self):
+        manual = (ROOT / "docs" / "grammar.md").read_text()
+        source = re.search(r"```\n(include .*?)```", manual, re.S)[1]
+        self.compile(source)
+        examples = re.findall(r"\$ sayso (\w+) --pack shop.pack -t '(.*)'\n(.*)", manual)
+        self.assertEqual(len(examples), 2)
+        for step, text, result in examples:
+            self.assertEqual(self.run_step(step, text), result)
+
+    def test_the_longest_match_wins_whatever_the_order_of_alternatives(self):
+        self.compile(NUMBERS + "rule a x\n  match (?<n>\\d)(m|mi|min)\n  say {n:cardinal} long\n"
+                     "rule b x\n  match (?<n>\\d)min\n  say {n:cardinal} later\n")
+        self.assertEqual(self.run_step("speak", "5min"), "five long")
+
+    def test_a_rule_without_a_path_gives_way(self):
+        self.compile(NUMBERS + "rule a x\n  match (?<n>\\d+)\n  say {n:cardinal}\n  partial\n"
+                     "rule b x\n  match \\d+\n  say many\n")
+        self.assertEqual(self.run_step("speak", "7 77"), "seven many")
+        self.assertRegex(self.run_step("explain", "77"), r'lost "77"  a .* no way to say it')
+
+    def test_conditions_stop_at_the_edge_of_a_word(self):
+        self.compile(NUMBERS + "rule a x\n  match \\d\n  after (^|an) _?\n  not-before _ kg\n"
+                     "  say yes\nrule b x\n  match \\d\n  say no\n")
+        self.assertEqual(self.run_step("speak", "1 an 2 ban 3 an 4 kg an 5 kgs"),
+                         "yes an yes ban no an no kg an yes kgs")
+
+    def test_a_dot_that_ends_the_sentence_stays(self):
+        self.compile("language en\npattern sentence-end = $ | _ \\p{Lu}\\w*\n"
+                     "rule a x\n  match etc\\.\n  say and so on\n")
+        self.assertEqual(self.run_step("speak", "etc. or etc. Then etc."),
+                         "and so on or and so on. Then and so on.")
+
+    def test_styles_choose_forms_and_rules(self):
+        self.compile("language en\nstyle zero oh nil\n"
+                     "rule a x\n  match 00\n  when <nil>\n  say nothing\n"
+                     "rule b x\n  match 00?\n  say (<oh> oh | <nil> nil)\n")
+        self.assertEqual(self.run_step("speak", "0 00"), "oh oh")
+        self.assertEqual(self.run_step("speak", "0 00", "--style", "zero=nil"), "nil nothing")
+        self.assertIn("zero=oh|nil", self.message("speak", "--pack", "g.pack", "--style", "zero=x",
+                                                  "-t", "0", status=2))
+
+    def test_a_divisor_that_is_not_a_power_of_ten(self):
+        self.compile(NUMBERS + "  10: ten[ {rest}]\n  20/20: {lead} score[ and {rest}]\n  100: -\n"
+                     "rule a x\n  match (?<n>[1-9]\\d)\n  say {n:cardinal}\n  write {n}\n")
+        self.assertEqual(self.run_step("speak", "87 40"), "four score and seven two score")
+        self.assertEqual(self.run_step("write", "three score and ten one"), "71")
+
+    def test_replace_extend_and_remove(self):
+        self.file("base.sayso", "language en\ntable t\n  x -> old\n  y -> why\n"
+                  "rule a x\n  match {k:t}\n  say {k:t}\nrule b x\n  match z\n  say zed\n"
+                  "rule c x\n  match w\n  say gone\n")
+        self.compile("include base.sayso\nextend table t\n  x -> new\n"
+                     "replace rule b x\n  match z\n  say zee\nremove rule c\n")
+        self.assertEqual(self.run_step("speak", "x y z w"), "new why zee w")
+
+    def test_words_from_cldr(self):
+        self.compile("language de\nfeature count\n  one 1\n  other .+\n"
+                     "table unit\n  h -> {cldr unit hour}\n"
+                     "rule a x\n  match (?<n>\\d) {u:unit}\n  say {u:unit<count=n>} {n:drop /./}"
+                     "{cldr month 3}\n")
+        self.assertEqual(self.run_step("speak", "1h 2h"), "Stunde März Stunden März")
+
+    def test_a_grammar_saved_on_windows(self):
+        source = NUMBERS + "rule a x\n\tmatch (?<n>\\d)\n\tsay {n:cardinal}"
+        self.compile("\ufeff" + source.replace("\n", "\r\n"))
+        self.assertEqual(self.run_step("speak", "3"), "three")
+
+
+class Refusals(GrammarTest):
+    def test_errors_give_file_line_and_what_was_expected(self):
+        rule = "rule a x\n  match (?<n>\\d)\n"
+        for source, line, words in [
+            ("rul a x\n", 4, "expected language, include"),
+            (rule + "  sya x\n", 6, 'found "sya"'),
+            (rule + "  say {n:nothing}\n", 6, '"nothing" is not defined'),
+            (rule + "  say {m:cardinal}\n", 6, 'no "m"'),
+            (rule + "  say {cardinal}\n", 6, "expected a field"),
+            (rule + "  say {n:cardinal<gen>}\n", 6, "expected the value of a feature"),
+            (rule + "  say ({n:cardinal}\n", 6, 'expected ")"'),
+            (rule + '  say {n:cardinal "x"*}\n', 6, "repeat without reading"),
+            (rule, 4, 'expected a "say" line'),
+            ("rule a x\n  match (?=a)\n", 5, "lookaround"),
+            ("rule a x\n  match (a)\\1\n", 5, "after the backslash"),
+            ("pattern p = a{p}\nrule a x\n  match {p}\n  say x\n", 4, "made of itself"),
+            ("number cardinal\n", 4, "defined already, at g.sayso:2"),
+            ("  5: five\n", 4, "expected rising numbers"),
+            ("include none.sayso\n", 4, 'no "none.sayso"'),
+        ]:
+            with self.subTest(source):
+                message = self.refusal(NUMBERS + source)
+                self.assertTrue(message.startswith(f"g.sayso:{line}: "), message)
+                self.assertIn(words, message)
+
+    def test_a_pattern_that_matches_what_its_template_cannot_say(self):
+        message = self.refusal(NUMBERS + "rule a x\n  match (?<n>\\d|1\\d)\n  say {n:cardinal}\n")
+        self.assertIn('g.sayso:4: the rule "a" can match what it cannot say: "10"', message)
+
+    def test_a_field_that_no_template_says(self):
+        message = self.refusal(
+            NUMBERS + "rule a x\n  match (?<sign>-)?(?<n>\\d)\n  say {n:cardinal}\n")
+        self.assertIn("fields are: sign, n", message)
+
+    def test_a_damaged_pack(self):
+        self.compile(NUMBERS + "rule a x\n  match (?<n>\\d)\n  say {n:cardinal}\n")
+        whole = (self.dir / "g.pack").read_bytes()
+        for content, words in [(whole[:-9], "cut short"), (b"language en\n", "not a pack"),
+                               (whole[:-9] + b"x" * 9, "checksum"),
+                               (whole[:8] + b"\x63" + whole[9:], "newer")]:
+            self.file("bad.pack", content)
+            self.assertIn(words, self.message("speak", "--pack", "bad.pack", "-t", "1", status=1))
