@@ -72,6 +72,27 @@ class Usage(CommandTest):
                              f"sayso: cannot read {path}: No such file or directory\n")
 
 
+class Languages(CommandTest):
+    def test_the_table_and_the_json_list_the_same_languages(self):
+        rows = [json.loads(line) for line in self.output("languages", "--json").splitlines()]
+        table = self.output("languages").splitlines()[1:]
+        self.assertEqual([row["tag"] for row in rows], [line.split()[0] for line in table])
+        self.assertIn("en", [row["tag"] for row in rows])
+
+    def test_one_language_shows_its_classes_and_styles(self):
+        english = json.loads(self.output("languages", "-l", "EN", "--json"))
+        self.assertIn("speak", english["steps"])
+        self.assertIn("money", english["classes"])
+        details = self.output("languages", "-l", "en")
+        self.assertIn("money", details)
+        for name, values in english["styles"].items():
+            self.assertIn(f"{name}={'|'.join(values)}", details)
+
+    def test_an_unknown_language_or_an_operand_is_wrong_usage(self):
+        self.assertIn("tlh", self.message("languages", "-l", "tlh", status=2))
+        self.assertIn("takes only flags", self.message("languages", "en", status=2))
+
+
 class Compile(CommandTest):
     def setUp(self):
         super().setUp()
