@@ -94,6 +94,10 @@ $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIB_OBJECTS)
 	$(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ $(LIBS) \
 	    $(shell $(PKG_CONFIG) --libs cmocka) -o $@
 
+ifneq ($(findstring -fsanitize=address,$(CFLAGS)),)
+$(BUILD)/sayso-compile: $(BUILD)/tests/allow_leaks.o
+endif
+
 test-programs: all $(TEST_PROGRAMS)
 
 # The packs are slow to make and hold no code, so the sanitizer build takes the plain build's.
