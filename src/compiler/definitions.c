@@ -83,6 +83,15 @@ static const char *split_row(const line *l, const char **after, bool *is_one_way
     fail(l->at, "expected a row of the form \"written -> spoken\"");
 }
 
+/* A key such as {cldr month 3} stands for each of CLDR's words. */
+static void add_cldr_keys(grammar *g, row *r, const node *words, bool any_case)
+{
+    if (words->kind == NODE_SPOKEN)
+        add_keys(r, grammar_fold_text(g, words->text), any_case);
+    VEC_EACH (child, words->children)
+        add_cldr_keys(g, r, *child, any_case);
+}
+
 static void parse_keys(grammar *g, row *r, const char *text, bool any_case)
 {
     while (*text) {
@@ -96,6 +105,8 @@ static void parse_keys(grammar *g, row *r, const char *text, bool any_case)
         if (is_pattern) {
             const char *source = copy_text((slice){key.at + 1, key.len - 2});
             PUSH(r->keys, node_around(NODE_COPY, parse_pattern(g, r->at, source)));
+        } else if (strncmp(key.at, "{cldr ", 6) == 0) {
+            add_cldr_keys(g, r, parse_phrase(g, r->at, copy_text(key)), any_case);
         } else {
             add_keys(r, grammar_fold_text(g, unescape(g, r->at, key)), any_case);
         }
@@ -139,7 +150,7 @@ static void parse_table(grammar *g, definition *d)
         const char *spoken;
         parse_keys(g, &r, split_row(l, &spoken, &r.is_one_way), any_case);
         r.spoken = parse_phrase(g, l->at, spoken);
-        if (!is_void(r.spoken))
+        if (r.keys.n && !is_void(r.spoken))
             PUSH(d->rows, r);
     }
 }
