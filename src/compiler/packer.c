@@ -105,6 +105,12 @@ static void describe(packer *p)
         add_word(&steps, "speak");
     if (info->write_order.n)
         add_word(&steps, "write");
+    if (p->rules.n) {
+        add_word(&steps, "readings");
+        add_word(&steps, "check");
+    }
+    if (p->numerals.n)
+        add_word(&steps, "number");
     info->tag = packer_string(p, p->b.g->tag);
     info->name = packer_string(p, english_name(p->b.g->tag));
     info->coverage = packer_string(p, p->b.g->coverage);

@@ -43,6 +43,28 @@ enum {
     /* Hints in a rule. Each can double the search for a reading. */
     LIMIT_HINTS = 16,
 
+    /* The line whose readings are wanted, and the candidates for it. They are held whole. */
+    LIMIT_LATTICE_LINE_BYTES = 8 * 1024 * 1024,
+    LIMIT_CANDIDATES_BYTES = 32 * 1024 * 1024,
+
+    /* Arcs in a line's lattice, at 32 bytes each. */
+    LIMIT_LATTICE_ARCS = 8 * 1024 * 1024,
+
+    /* Steps taken to join one span's readings into words. */
+    LIMIT_LATTICE_STEPS = 20000000,
+
+    /* Different words that may leave one node of a lattice. Past that, as when a script without
+     * spaces offers a choice at every digit, the arcs are single characters. */
+    LIMIT_LATTICE_WORDS = 512,
+
+    /* Readings that can be listed for one span. */
+    LIMIT_LISTED_READINGS = 10000,
+
+    /* How many words the search for the nearest reading looks to either side of its best guess.
+     * The band narrows on a line so long that nodes times words would pass LIMIT_BAND_CELLS. */
+    LIMIT_BAND_WORDS = 64,
+    LIMIT_BAND_CELLS = 4 * 1024 * 1024,
+
     /* Steps that PCRE2 may take to split one span into its fields. */
     LIMIT_PATTERN_STEPS = 1000000,
 
