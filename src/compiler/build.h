@@ -53,6 +53,11 @@ static inline bool is_byte_label(int label)
     return label > 0 && label < 256;
 }
 
+/* ---- shrink.c ---- */
+
+/* As machine_optimize(), but quicker. It takes over m, and may return another machine. */
+machine *optimize(machine *m);
+
 /* ---- derive.c: machines from machines. All results are optimized, and remembered. ---- */
 
 /* `first` and then `second`, both built this way and named in the order in which they speak. */

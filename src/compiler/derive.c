@@ -42,7 +42,7 @@ static const machine *derive(builder *b, change c)
 {
     machine *m = dict_get(&b->derived, KEY_OF(c));
     if (!m) {
-        m = machine_optimize(apply(b, &c));
+        m = optimize(apply(b, &c));
         dict_entry(&b->derived, KEY_OF(c))->pointer = m;
     }
     return m;
@@ -86,7 +86,7 @@ const machine *compose_maps(builder *b, const machine *first, const machine *sec
     machine *left = apply(b, &(change){.apply = spell_output, .m = key.m});
     machine *right = apply(b, &(change){.apply = move_marks_out, .m = key.other});
     machine *both = machine_compose(left, right);
-    m = machine_optimize(apply(b, &(change){.apply = move_marks_in, .m = both}));
+    m = optimize(apply(b, &(change){.apply = move_marks_in, .m = both}));
     machine_free(left);
     machine_free(right);
     machine_free(both);

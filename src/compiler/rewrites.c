@@ -30,25 +30,29 @@ static int state_of(rewriter *r, slice held)
     return held.len ? (int)dict_entry(&r->prefixes, held)->number : 0;
 }
 
+/* Most bytes release the same held text, so they share one arc that gives it. */
 static void draw_moves(rewriter *r, slice held)
 {
     buf text = {0};
     buf out = {0};
+    dict released = {0};
     int from = state_of(r, held);
     for (int byte = 1; byte < 256; byte++) {
         text.len = out.len = 0;
         buf_add(&text, held.at, held.len);
         buf_add_byte(&text, (char)byte);
         int to = state_of(r, settle(r, buf_slice(&text), false, &out));
-        if (out.len == 1)
-            machine_add_arc(r->s.m, from, byte, (unsigned char)*out.at, to);
-        else
-            draw_link(&r->s, draw_output(&r->s, draw_arc(&r->s, from, byte, 0), buf_slice(&out)),
-                      to);
+        bool copies = out.len && out.at[out.len - 1] == (char)byte;
+        out.len -= copies;
+        struct dict_entry *entry = dict_entry(&released, buf_slice(&out));
+        if (!entry->number)
+            entry->number = (size_t)draw_output(&r->s, from, buf_slice(&out)) + 1;
+        machine_add_arc(r->s.m, (int)entry->number - 1, byte, copies ? byte : 0, to);
     }
     out.len = 0;
     settle(r, held, true, &out);
     draw_link(&r->s, draw_output(&r->s, from, buf_slice(&out)), r->s.end);
+    dict_free(&released);
     buf_free(&text);
     buf_free(&out);
 }

@@ -14,7 +14,7 @@ sketch sketch_begin(builder *b, direction way)
 
 const machine *sketch_finish(sketch *s)
 {
-    return machine_optimize(s->m);
+    return optimize(s->m);
 }
 
 int draw_arc(sketch *s, int from, int in, int out)

@@ -113,3 +113,11 @@ void *dict_get(const dict *d, slice key)
 {
     return d->cap ? slot_for(d, key)->pointer : NULL;
 }
+
+void dict_free(dict *d)
+{
+    for (size_t i = 0; i < d->cap; i++)
+        mem_free((void *)d->entries[i].key.at);
+    mem_free(d->entries);
+    *d = (dict){0};
+}

@@ -54,6 +54,8 @@ struct dict_entry *dict_entry(dict *d, slice key);
 /* The key's pointer, or NULL. */
 void *dict_get(const dict *d, slice key);
 
+void dict_free(dict *d);
+
 #define KEY_OF(object) ((slice){(const char *)&(object), sizeof(object)})
 
 #endif
