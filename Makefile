@@ -7,6 +7,9 @@ CXXFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
 
+# The languages to build in. `make LANGUAGES='en hi'` gives a smaller library, sooner.
+LANGUAGES ?= $(patsubst lang/%/grammar.sayso,%,$(wildcard lang/*/grammar.sayso))
+
 LIBRARIES := libpcre2-8 libutf8proc icu-uc
 WARNINGS := -Wall -Wextra -Werror -Wshadow
 ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
@@ -17,10 +20,10 @@ LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 LIB_OBJECTS := $(call objects,text io engine steps corpus) $(BUILD)/obj/packs.o
 COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o
-PACKS := $(sort $(patsubst lang/%/grammar.sayso,$(PACK_DIR)/%.pack,$(wildcard lang/*/grammar.sayso)))
+PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
 CLI_OBJECTS := $(call objects,cli)
 
-.PHONY: all run test test-programs asan asan-programs lint bench clean
+.PHONY: all always run test test-programs asan asan-programs lint bench clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/sayso $(BUILD)/sayso-compile $(BUILD)/libsayso.a $(BUILD)/libsayso.so
@@ -42,10 +45,14 @@ $(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/sayso-compile
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
-$(BUILD)/obj/packs.o: $(PACKS) tools/embed-packs.sh src/engine/pack.h lang
+# It is rewritten only if the list of packs has changed.
+$(BUILD)/obj/packs.c: always
 	@mkdir -p $(@D)
-	tools/embed-packs.sh $(PACKS) >$(@:.o=.c)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+	@tools/embed-packs.sh $(PACKS) >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/obj/packs.o: $(BUILD)/obj/packs.c $(PACKS) src/engine/pack.h
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
 
 # ---- The library and the command ----
 

@@ -6,9 +6,11 @@
 #include <unicode/uloc.h>
 #include <unicode/unumberformatter.h>
 #include <unicode/upluralrules.h>
+#include <unicode/ures.h>
 #include <unicode/ustring.h>
 #include <utf8proc.h>
 
+#include "compiler/cldr_source.h"
 #include "compiler/grammar.h"
 #include "text/utf8.h"
 
@@ -75,10 +77,9 @@ static double sample_of(const char *locale, const char *category)
 }
 
 /* A language that lacks a name is given the root's, which is only the symbol. That is left out. */
-static void add_counted_name(node *choice, const char *locale, const char *what,
+static void add_counted_name(node *choice, const char *locale, const char *skeleton,
                              const char *category, bool has_count)
 {
-    const char *skeleton = format("%s unit-width-full-name .# latin group-off", what);
     double amount = sample_of(locale, category);
     if (amount < 0)
         amount = sample_of(locale, "other");
@@ -92,6 +93,33 @@ static void add_counted_name(node *choice, const char *locale, const char *what,
     node_add(choice, form);
 }
 
+/* The value of the grammar's `gender` that CLDR gives a unit or its first part, or NULL. */
+static const char *gender_of(const grammar *g, const char *unit)
+{
+    const feature *genders = grammar_feature(g, "gender");
+    const char *language = copy_text((slice){g->tag, strcspn(g->tag, "-")});
+    const char *per = strstr(unit, "-per-");
+    const char *head = per ? copy_text((slice){unit, (size_t)(per - unit)}) : unit;
+    const char *found = NULL;
+    UErrorCode opened = U_ZERO_ERROR;
+    UResourceBundle *bundle = ures_open("ICUDATA-unit", language, &opened);
+    UResourceBundle *kinds = ures_getByKey(bundle, "units", NULL, &opened);
+    while (genders && !found && U_SUCCESS(opened) && ures_hasNext(kinds)) {
+        UErrorCode status = U_ZERO_ERROR;
+        UResourceBundle *kind = ures_getNextResource(kinds, NULL, &status);
+        UResourceBundle *entry = ures_getByKey(kind, head, NULL, &status);
+        const UChar *gender = ures_getStringByKey(entry, "gender", NULL, &status);
+        VEC_EACH (value, genders->values)
+            if (U_SUCCESS(status) && is_text(*value, cldr_utf8(gender, -1)))
+                found = *value;
+        ures_close(entry);
+        ures_close(kind);
+    }
+    ures_close(kinds);
+    ures_close(bundle);
+    return found;
+}
+
 static void add_date_name(node *choice, const char *locale, UDateFormatSymbolType type, long index)
 {
     UChar text[MAX_UNITS];
@@ -101,23 +129,23 @@ static void add_date_name(node *choice, const char *locale, UDateFormatSymbolTyp
         fail(choice->at, "expected the number of a month or weekday, counting from 1");
     int32_t len = udat_getSymbols(formatter, type, (int32_t)index, text, MAX_UNITS, &status);
     udat_close(formatter);
-    /* The root's names are "M01" and the like. */
-    if (U_SUCCESS(status) && len && !u_isdigit(text[len - 1]))
+    /* "M01", as the root has it, and "3月" are no names. */
+    if (U_SUCCESS(status) && len && !u_isdigit(text[0]) && !u_isdigit(text[len - 1]))
         node_add(choice, node_new(NODE_SPOKEN, choice->at, words_of(text, len)));
 }
 
 node *cldr_words(grammar *g, place at, const char *request)
 {
-    char locale[ULOC_FULLNAME_CAPACITY];
-    UErrorCode status = U_ZERO_ERROR;
-    uloc_forLanguageTag(g->tag, locale, sizeof locale, NULL, &status);
+    const char *locale = cldr_locale(g->tag);
     const char *kind = take_word(&request);
     const char *which = take_word(&request);
     node *choice = node_new(NODE_CHOICE, at, NULL);
     choice->is_phrase = true;
 
-    if (is_text(kind, "unit") || is_text(kind, "currency")) {
-        const char *what = format("%s/%s", kind, which);
+    if (is_text(kind, "unit") || is_text(kind, "short-unit") || is_text(kind, "currency")) {
+        const char *what = format("%s/%s unit-width-%s .# latin group-off",
+                                  is_text(kind, "currency") ? kind : "unit", which,
+                                  is_text(kind, "short-unit") ? "short" : "full-name");
         const feature *count = grammar_feature(g, "count");
         for (size_t i = 0; i < (count ? count->values.n : 2); i++)
             add_counted_name(choice, locale, what,
@@ -125,6 +153,10 @@ node *cldr_words(grammar *g, place at, const char *request)
                              : i   ? "one"
                                    : "other",
                              count != NULL);
+        const char *gender = gender_of(g, which);
+        for (size_t i = 0; gender && i < choice->children.n; i++)
+            node_add(choice->children.at[i],
+                     node_new(NODE_FEATURES, at, format("gender=%s", gender)));
     } else if (is_text(kind, "month") || is_text(kind, "month-alone")) {
         add_date_name(choice, format("%s@calendar=%s", locale, *request ? request : "gregorian"),
                       is_text(kind, "month") ? UDAT_MONTHS : UDAT_STANDALONE_MONTHS,
@@ -132,7 +164,8 @@ node *cldr_words(grammar *g, place at, const char *request)
     } else if (is_text(kind, "weekday")) {
         add_date_name(choice, locale, UDAT_WEEKDAYS, strtol(which, NULL, 10) % 7 + 1);
     } else {
-        fail(at, "expected unit, currency, month, month-alone or weekday after \"cldr\"");
+        fail(at,
+             "expected unit, short-unit, currency, month, month-alone or weekday after \"cldr\"");
     }
     return choice;
 }

@@ -112,7 +112,7 @@ typedef struct feature {
 } feature;
 
 typedef struct grammar {
-    const char *tag, *coverage;
+    const char *tag, *other_tags, *coverage;
     VEC(const char *) roots; /* where includes are sought */
     VEC(const char *) files;
     dict included, names, charsets;

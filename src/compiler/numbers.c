@@ -186,6 +186,20 @@ static bool has_part(const variant *v, const char *name)
     return part_named(v, name) < v->parts.n;
 }
 
+/* Whether its parts take the digits from left to right, and each digit once. */
+static bool reads_in_order(const variant *v)
+{
+    int last = 0;
+    VEC_EACH (part, v->parts) {
+        bool is_same = names(*part, "same");
+        int first = is_same || names(*part, "lead") ? 1 : names(*part, "rest") ? 2 : 0;
+        if (first && first <= last)
+            return false;
+        last = is_same ? 2 : first ? first : last;
+    }
+    return true;
+}
+
 /* ---- Drawing ---- */
 
 static feature_spec features_for(const piece *p, place at, const char *text)
@@ -249,7 +263,7 @@ static void draw_parts(const piece *p, int from)
     bool has_rest = has_part(v, "rest");
     const char *before = p->is_enumerated ? p->whole.low : has_lead ? "" : p->lead.low;
     const char *after = p->is_enumerated || has_rest ? "" : p->rest.low;
-    if (has_part(v, "same"))
+    if (has_part(v, "same") && !p->is_enumerated)
         before = after = "";
     size_t before_at = s->way == FORWARD  ? 0
                        : p->is_enumerated ? v->parts.n
@@ -277,6 +291,10 @@ static void draw_piece(piece p, int from)
 static void draw_if_said(piece p, int from, const char *own_lead, const char *own_rest)
 {
     const char *zero = repeated('0', strlen(p.rest.low));
+    if (has_part(p.v, "same")) {
+        draw_piece(p, from);
+        return;
+    }
     if (!has_part(p.v, "lead") && strlen(own_lead) != strlen(p.lead.low))
         return;
     if (!has_part(p.v, "lead"))
@@ -291,7 +309,7 @@ static void draw_if_said(piece p, int from, const char *own_lead, const char *ow
         draw_piece(p, from);
 }
 
-/* For a divisor such as 20, or a {rest} said before its {lead}. */
+/* For a divisor such as 20, or digits that are said out of order or twice. */
 static void draw_enumerated(piece p, int from)
 {
     unsigned long long first = strtoull(p.whole.low, NULL, 10);
@@ -300,8 +318,8 @@ static void draw_enumerated(piece p, int from)
     unsigned long long divisor = strtoull(p.row->divisor, NULL, 10);
     if (strlen(p.whole.low) > 18 || last - first >= MAX_ENUMERATED)
         fail(p.row->at,
-             "a row whose divisor is not a power of ten, or whose {rest} comes before "
-             "its {lead}, can serve at most %d values",
+             "a row whose divisor is not a power of ten, or that says digits out of order "
+             "or twice, can serve at most %d values",
              MAX_ENUMERATED);
     int width = (int)strlen(p.row->divisor);
     p.is_enumerated = true;
@@ -318,12 +336,11 @@ static void draw_variant(piece p, int from)
 {
     const row *r = p.row;
     size_t n_rest = strlen(r->divisor) - 1;
-    if (has_part(p.v, "same")) {
+    if (has_part(p.v, "same") && reads_in_order(p.v)) {
         draw_piece(p, from);
         return;
     }
-    if (*r->divisor != '1' || strspn(r->divisor + 1, "0") < n_rest ||
-        (has_part(p.v, "lead") && part_named(p.v, "rest") < part_named(p.v, "lead"))) {
+    if (*r->divisor != '1' || strspn(r->divisor + 1, "0") < n_rest || !reads_in_order(p.v)) {
         draw_enumerated(p, from);
         return;
     }

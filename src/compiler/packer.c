@@ -1,8 +1,11 @@
 /* The strings and the description of a pack, and its bytes. */
 #include "compiler/packer.h"
 
+#include <unicode/uchar.h>
 #include <unicode/uloc.h>
-#include <unicode/ustring.h>
+#include <unicode/unumsys.h>
+
+#include "compiler/cldr_source.h"
 
 void packer_begin(packer *p, grammar *g)
 {
@@ -84,14 +87,33 @@ static void pack_numerals(packer *p)
 
 static const char *english_name(const char *tag)
 {
-    char locale[ULOC_FULLNAME_CAPACITY];
     UChar name[128];
-    char text[512];
     UErrorCode status = U_ZERO_ERROR;
-    uloc_forLanguageTag(tag, locale, sizeof locale, NULL, &status);
-    int32_t len = uloc_getDisplayName(locale, "en", name, COUNT_OF(name), &status);
-    u_strToUTF8(text, sizeof text, NULL, name, len, &status);
-    return U_SUCCESS(status) && len ? copy_text(slice_of(text)) : tag;
+    int32_t len = uloc_getDisplayName(cldr_locale(tag), "en", name, COUNT_OF(name), &status);
+    return U_SUCCESS(status) && len ? cldr_utf8(name, len) : tag;
+}
+
+static const char *usual_script(const char *tag)
+{
+    char locale[ULOC_FULLNAME_CAPACITY];
+    char script[ULOC_SCRIPT_CAPACITY];
+    UErrorCode status = U_ZERO_ERROR;
+    uloc_addLikelySubtags(cldr_locale(tag), locale, sizeof locale, &status);
+    int32_t len = uloc_getScript(locale, script, sizeof script, &status);
+    return U_SUCCESS(status) ? copy_text((slice){script, (size_t)len}) : "";
+}
+
+static uint32_t native_zero(const char *tag)
+{
+    UChar digits[32];
+    UErrorCode status = U_ZERO_ERROR;
+    UNumberingSystem *system = unumsys_open(format("%s@numbers=native", cldr_locale(tag)), &status);
+    UChar32 zero = '0';
+    if (U_SUCCESS(status) && !unumsys_isAlgorithmic(system) &&
+        unumsys_getDescription(system, digits, COUNT_OF(digits), &status) && U_SUCCESS(status))
+        zero = U16_IS_LEAD(digits[0]) ? U16_GET_SUPPLEMENTARY(digits[0], digits[1]) : digits[0];
+    unumsys_close(system);
+    return u_isdigit(zero) ? (uint32_t)zero : '0';
 }
 
 static void describe(packer *p)
@@ -112,6 +134,9 @@ static void describe(packer *p)
     if (p->numerals.n)
         add_word(&steps, "number");
     info->tag = packer_string(p, p->b.g->tag);
+    info->other_tags = packer_string(p, p->b.g->other_tags);
+    info->script = packer_string(p, usual_script(p->b.g->tag));
+    info->native_zero = native_zero(p->b.g->tag);
     info->name = packer_string(p, english_name(p->b.g->tag));
     info->coverage = packer_string(p, p->b.g->coverage);
     info->classes = packer_string(p, finish_text(&classes));

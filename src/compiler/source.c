@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <utf8proc.h>
 
+#include "compiler/cldr_source.h"
 #include "compiler/grammar.h"
 #include "text/utf8.h"
 
@@ -116,11 +117,10 @@ static slice next_raw_line(slice *rest)
 }
 
 /* A line that is indented further than the first of its body continues the line before it. */
-static statements read_statements(const char *path)
+static statements read_statements(const char *path, slice rest)
 {
     statements all = {0};
     size_t body_indent = 0;
-    slice rest = read_file(path);
     for (place at = {path, 1}; rest.len; at.line++) {
         const char *text = clean_line(at, next_raw_line(&rest));
         size_t indent = strspn(text, " ");
@@ -153,8 +153,14 @@ static bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static void run_source(grammar *g, const char *path, slice source);
+
 static void include(grammar *g, place at, const char *name)
 {
+    if (is_text(name, "cldr")) {
+        run_source(g, "cldr", cldr_source(at, g->tag));
+        return;
+    }
     const char *slash = strrchr(at.file, '/');
     const char *path =
         slash && *name != '/' ? format("%.*s/%s", (int)(slash - at.file), at.file, name) : name;
@@ -209,7 +215,8 @@ static void define(grammar *g, const statement *s, const char *word, const char 
         k++;
     if (k == keywords + COUNT_OF(keywords))
         fail(at,
-             "expected language, include, same, feature, style, pattern, words, table, paradigm, "
+             "expected language, serves, include, same, feature, style, pattern, words, table, "
+             "paradigm, "
              "number, map, rewrite, numeral, common or rule, but found \"%s\"",
              word);
     parser p = {g, at, rest, 0};
@@ -248,9 +255,12 @@ static void run_statement(grammar *g, const statement *s)
     const char *word = take_word(&rest);
     if (is_text(word, "language")) {
         g->tag = take_word(&rest);
+        g->other_tags = "";
         g->coverage = *rest ? rest : "full";
         if (!*g->tag || (!is_text(g->coverage, "full") && !is_text(g->coverage, "basic")))
             fail(s->head.at, "expected a language tag, and then \"basic\" or nothing");
+    } else if (is_text(word, "serves")) {
+        g->other_tags = rest;
     } else if (is_text(word, "include")) {
         include(g, s->head.at, rest);
     } else if (is_text(word, "same")) {
@@ -263,13 +273,18 @@ static void run_statement(grammar *g, const statement *s)
         fail(s->body.at[0].at, "expected a new statement: \"%s\" takes one line", word);
 }
 
+static void run_source(grammar *g, const char *path, slice source)
+{
+    statements all = read_statements(path, source);
+    VEC_EACH (s, all)
+        run_statement(g, s);
+}
+
 void grammar_read(grammar *g, const char *path)
 {
     const char *real = realpath(path, NULL);
     if (real && dict_entry(&g->included, slice_of(real))->number++)
         return;
     PUSH(g->files, path);
-    statements all = read_statements(path);
-    VEC_EACH (s, all)
-        run_statement(g, s);
+    run_source(g, path, read_file(path));
 }

@@ -133,6 +133,17 @@ static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set b
     }
 }
 
+static void print_digits(buf *out, slice written, int32_t zero)
+{
+    out->len = 0;
+    for (size_t i = 0; i < written.len; i++) {
+        if (zero != '0' && written.at[i] >= '0' && written.at[i] <= '9')
+            buf_add_char(out, zero + written.at[i] - '0');
+        else
+            buf_add_byte(out, written.at[i]);
+    }
+}
+
 /* What is printed must be something that the rule itself would read: there is no 45th of March. */
 static void finish(parse *s, size_t len)
 {
@@ -156,8 +167,7 @@ static void finish(parse *s, size_t len)
             !shape_is_whole(&h->shapes, p->info->shape, written, (uint32_t)(s->rule - p->rules)))
             continue;
         if (!shape_failed_condition(&h->shapes, &s->rule->writing, s->start, end, written)) {
-            h->written.len = 0;
-            buf_add(&h->written, written.at, written.len);
+            print_digits(&h->written, written, h->lang->zero);
             *s->best = (heard_span){s->rule, s->start, end, buf_slice(&h->written)};
         }
         break;

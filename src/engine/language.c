@@ -3,6 +3,7 @@
 
 #include "text/error.h"
 #include "text/memory.h"
+#include "text/options.h"
 
 static bool can_speak(const pack_builtin *builtin)
 {
@@ -75,6 +76,7 @@ sayso_status language_open(const sayso_options *options, language **out, sayso_e
         return status;
     if (!(lang->patterns = pattern_cache_new(&lang->pack)))
         return error_memory(error);
+    lang->zero = options_on(options, "native-digits") ? (int32_t)lang->pack.info->native_zero : '0';
     lang->scan = scan_choose();
     return choose_style(lang, sayso_options_get(options, "style"), error);
 }

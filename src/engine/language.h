@@ -8,6 +8,7 @@
 typedef struct language {
     pack pack;
     feature_set style; /* each style's chosen value, and every value of the other features */
+    int32_t zero;      /* the digits that `write` prints start here */
     pattern_cache *patterns;
     scan_function *scan;
 } language;

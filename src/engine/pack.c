@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "text/error.h"
 
@@ -13,15 +14,40 @@ static char tag_char(char c)
     return (char)(c == '_' ? '-' : c);
 }
 
+/* Whether a tag is `start`, or that with more subtags. */
+static bool tag_starts_with(const char *tag, slice start)
+{
+    size_t len = 0;
+    while (len < start.len && tag_char(start.at[len]) == tag_char(tag[len]))
+        len++;
+    return len == start.len && (!tag[len] || tag_char(tag[len]) == '-');
+}
+
+/* How much of a tag a pack accounts for, by its own tag or one that it serves. Punjabi's grammar
+ * does not serve pa-Arab, so a script that follows must be the pack's. */
+static size_t matching_len(const pack_builtin *builtin, const char *tag)
+{
+    size_t len = tag_starts_with(tag, slice_of(builtin->tag)) ? strlen(builtin->tag) : 0;
+    if (!tag[strcspn(tag, "-_")] || strncasecmp(tag, builtin->tag, strcspn(tag, "-_")) != 0)
+        return len;
+    pack p;
+    pack_view(&p, builtin->bytes);
+    slice rest = slice_of(pack_string(&p, p.info->other_tags));
+    for (slice other; slice_split(&rest, ' ', &other);)
+        if (other.len > len && tag_starts_with(tag, other))
+            len = other.len;
+    const char *next = tag[len] ? tag + len + 1 : "";
+    bool is_script = strcspn(next, "-_") == 4 && tag_char(*next) >= 'a';
+    return is_script && !tag_starts_with(next, slice_of(pack_string(&p, p.info->script))) ? 0 : len;
+}
+
 const pack_builtin *pack_find_builtin(const char *tag)
 {
     const pack_builtin *best = NULL;
     size_t best_len = 0;
     for (const pack_builtin *builtin = pack_builtins; builtin->tag; builtin++) {
-        size_t len = 0;
-        while (builtin->tag[len] && tag_char(builtin->tag[len]) == tag_char(tag[len]))
-            len++;
-        if (!builtin->tag[len] && (!tag[len] || tag_char(tag[len]) == '-') && len > best_len) {
+        size_t len = matching_len(builtin, tag);
+        if (len > best_len) {
             best = builtin;
             best_len = len;
         }

@@ -38,10 +38,13 @@ static bool info_is_sound(const pack *p)
         p->strings[p->counts[PACK_STRINGS] - 1] != '\0')
         return false;
     const pack_info *info = p->info;
-    bool ok = in(p, PACK_STRINGS, info->tag) && in(p, PACK_STRINGS, info->name) &&
-              in(p, PACK_STRINGS, info->coverage) && in(p, PACK_STRINGS, info->steps) &&
-              in(p, PACK_STRINGS, info->classes) && in(p, PACK_STRINGS, info->styles) &&
-              in(p, PACK_SHAPES, info->shape) && in(p, PACK_LEXICON, info->lexicon_roots[0]) &&
+    bool ok = in(p, PACK_STRINGS, info->tag) && info->native_zero < 0x10FFF0 &&
+              (info->native_zero < 0xD7F0 || info->native_zero > 0xDFFF) &&
+              in(p, PACK_STRINGS, info->other_tags) && in(p, PACK_STRINGS, info->script) &&
+              in(p, PACK_STRINGS, info->name) && in(p, PACK_STRINGS, info->coverage) &&
+              in(p, PACK_STRINGS, info->steps) && in(p, PACK_STRINGS, info->classes) &&
+              in(p, PACK_STRINGS, info->styles) && in(p, PACK_SHAPES, info->shape) &&
+              in(p, PACK_LEXICON, info->lexicon_roots[0]) &&
               in(p, PACK_LEXICON, info->lexicon_roots[1]) &&
               lists(p, info->write_order, PACK_RULES) &&
               p->counts[PACK_PLAIN_WORDS] == (1U << PACK_PLAIN_BITS) / 8 &&

@@ -209,7 +209,9 @@ typedef struct pack_info {
     feature_set all_values, spare_bits, default_style;
     uint64_t any_first_word; /* as a bucket of PACK_FIRST_WORDS: rules that any word may start */
     uint32_t tag, name, coverage, steps, classes, styles; /* strings */
+    uint32_t other_tags, script;                          /* strings: "en-AU en-NZ", and "Latn" */
     uint32_t shape;                                       /* where every rule's pattern starts */
+    uint32_t native_zero; /* the first of the ten digits of the language's own script */
     uint32_t n_classes;
     uint32_t lexicon_roots[2]; /* by pack_side: keys read leftwards, and rightwards */
     pack_range write_order;    /* PACK_LISTS of rules; bit i % 64 of a bucket stands for the i-th */

@@ -105,7 +105,7 @@ class Refusals(GrammarTest):
     def test_errors_give_file_line_and_what_was_expected(self):
         rule = "rule a x\n  match (?<n>\\d)\n"
         for source, line, words in [
-            ("rul a x\n", 4, "expected language, include"),
+            ("rul a x\n", 4, "expected language, serves"),
             (rule + "  sya x\n", 6, 'found "sya"'),
             (rule + "  say {n:nothing}\n", 6, '"nothing" is not defined'),
             (rule + "  say {m:cardinal}\n", 6, 'no "m"'),
