@@ -114,10 +114,15 @@ static void add_state(flattener *f, int state)
         }
     }
     mem_free(sorted);
+    uint8_t n_ranged = 0;
+    while (n_ranged < UINT8_MAX && first + n_ranged < p->arcs.n &&
+           p->arcs.at[first + n_ranged].high)
+        n_ranged++;
     if (p->arcs.n - first > UINT16_MAX)
         fail(f->at, "a map has at most %d alternatives at one point", UINT16_MAX);
     PUSH(p->states, (pack_state){.first_arc = (uint32_t)first,
                                  .n_arcs = (uint16_t)(p->arcs.n - first),
+                                 .n_ranged = n_ranged,
                                  .is_final = machine_is_final(f->m, state)});
 }
 

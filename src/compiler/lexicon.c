@@ -40,10 +40,30 @@ static const char *reversed(const char *text)
     return finish_text(&backwards);
 }
 
-/* UTF-8 sorts as its code points do. */
 static int by_key(const void *a, const void *b)
 {
     return strcmp(((const entry *)a)->key, ((const entry *)b)->key);
+}
+
+static void reserve_nodes(packer *p, size_t n)
+{
+    while (p->lexicon.n < n)
+        PUSH(p->lexicon, (pack_node){.parent = PACK_NONE});
+}
+
+/* The first base, near the end of the array, at which these bytes all find free places. */
+static size_t find_base(packer *p, const entry *const *starts, size_t n, size_t len)
+{
+    enum { LOOK_BACK = 700 };
+    for (size_t base = p->lexicon.n > LOOK_BACK ? p->lexicon.n - LOOK_BACK : 2;; base++) {
+        size_t i = 0;
+        reserve_nodes(p, base + 256);
+        while (i < n &&
+               p->lexicon.at[base + (unsigned char)starts[i]->key[len]].parent == PACK_NONE)
+            i++;
+        if (i == n)
+            return base;
+    }
 }
 
 /* Fills in the node for the entries from `first` to `end`, which share their first `len` bytes. */
@@ -52,26 +72,21 @@ static void fill_node(packer *p, size_t index, const entry *first, const entry *
     pack_table_set ends = {0};
     pack_table_set below = {0};
     VEC(const entry *) starts = {0};
-    pack_range children = {(uint32_t)p->lexicon.n, 0};
     for (const entry *e = first; e < end; e++) {
         below.bits[e->table / 64] |= (uint64_t)1 << e->table % 64;
         ends.bits[e->table / 64] |= (uint64_t)!e->key[len] << e->table % 64;
-        int32_t c = utf8_next(e->key, &(size_t){len});
-        if (c && (!starts.n || p->lexicon.at[p->lexicon.n - 1].code_point != c)) {
-            PUSH(p->lexicon, (pack_node){.code_point = c});
+        if (e->key[len] && (e == first || e[-1].key[len] != e->key[len]))
             PUSH(starts, e);
-        }
     }
-    children.n = (uint32_t)starts.n;
-    p->lexicon.at[index].children = children;
+    size_t base = find_base(p, starts.at, starts.n, len);
+    p->lexicon.at[index].base = (uint32_t)base;
     p->lexicon.at[index].ends = (uint16_t)add_table_set(p, &ends);
     p->lexicon.at[index].below = (uint16_t)add_table_set(p, &below);
-    for (size_t i = 0; i < starts.n; i++) {
-        size_t next_len = len;
-        utf8_next(starts.at[i]->key, &next_len);
-        fill_node(p, children.first + i, starts.at[i], i + 1 < starts.n ? starts.at[i + 1] : end,
-                  next_len);
-    }
+    VEC_EACH (start, starts)
+        p->lexicon.at[base + (unsigned char)(*start)->key[len]].parent = (uint32_t)index;
+    for (size_t i = 0; i < starts.n; i++)
+        fill_node(p, base + (unsigned char)starts.at[i]->key[len], starts.at[i],
+                  i + 1 < starts.n ? starts.at[i + 1] : end, len + 1);
     VEC_FREE(starts);
 }
 
@@ -91,8 +106,8 @@ uint32_t pack_lexicon(packer *p, const pack_table_set *tables, pack_side side)
             }
         }
     }
-    uint32_t root = (uint32_t)p->lexicon.n;
-    PUSH(p->lexicon, (pack_node){0});
+    uint32_t root = 1 + side; /* below the lowest place that a child can have */
+    reserve_nodes(p, 256);
     if (entries.n) {
         qsort(entries.at, entries.n, sizeof *entries.at, by_key);
         fill_node(p, root, entries.at, entries.at + entries.n, 0);

@@ -120,7 +120,7 @@ int main(int argc, char **argv)
         return 1;
     pack_shapes(&p);
     pack_plain_words(&p);
-    pack_first_words(&p);
+    pack_spoken_words(&p);
     write_file(&g, a.output, packer_finish(&p));
     if (a.depends)
         write_file(&g, a.depends, dependencies(&g, a.output));

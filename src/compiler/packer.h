@@ -74,7 +74,7 @@ void collect_fields(const grammar *g, node *pattern, field_list *fields);
 
 uint32_t pack_pcre_pattern(packer *p, node *pattern, const field_list *fields);
 
-/* ---- templates.c, coverage.c, first_words.c, rules.c ---- */
+/* ---- templates.c, coverage.c, spoken_words.c, rules.c ---- */
 
 /* can_be_heard asks for the maps that read it backwards too. */
 pack_template pack_phrase(packer *p, const line *l, const field_list *fields, bool can_be_heard);
@@ -83,7 +83,7 @@ pack_template pack_phrase(packer *p, const line *l, const field_list *fields, bo
 void check_coverage(packer *p, const definition *d, node *pattern, const field_list *fields,
                     pack_range says);
 
-void pack_first_words(packer *p);
+void pack_spoken_words(packer *p);
 void pack_rules(packer *p);
 
 #endif

@@ -45,14 +45,15 @@ static void visit_node(explorer *e, const pack_shape *shape, const pack_node *he
     for (uint32_t i = 0; i < shape->tables.n; i++)
         if (pack_has_table(&p->table_sets.at[here->ends], p->lists.at[shape->tables.first + 2 * i]))
             visit_shape(e, p->lists.at[shape->tables.first + 2 * i + 1], len);
-    for (uint32_t i = 0; i < here->children.n; i++) {
-        const pack_node *child = &p->lexicon.at[here->children.first + i];
-        if (!pack_tables_meet(&p->table_sets.at[child->below], &p->table_sets.at[shape->table_set]))
+    for (char c = ' '; c <= 'z'; c++) {
+        const pack_node *child = &p->lexicon.at[here->base + (uint32_t)c];
+        if (child->parent != here - p->lexicon.at ||
+            !pack_tables_meet(&p->table_sets.at[child->below], &p->table_sets.at[shape->table_set]))
             continue;
-        if (child->code_point == ' ')
+        if (c == ' ')
             mark(e, len);
-        if (is_plain(child->code_point, len) && e->n_visits++ < MAX_VISITS) {
-            e->word[len] = (char)child->code_point;
+        if (is_plain(c, len) && e->n_visits++ < MAX_VISITS) {
+            e->word[len] = c;
             visit_node(e, shape, child, len + 1);
         }
     }

@@ -1,4 +1,4 @@
-/* Finding the spans of spoken text. An index of first words tells which rules to try at a word. */
+/* Finding the spans of spoken text. An index of words tells which rules to try at a word. */
 #include "engine/hear.h"
 
 #include <utf8proc.h>
@@ -11,10 +11,34 @@ static bool is_letter_byte(char byte)
     return (unsigned char)byte >= 0x80 || (unsigned)((byte | 0x20) - 'a') < 26;
 }
 
+#define EACH_BYTE(value) (0x0101010101010101U * (value))
+
+/* For eight ASCII bytes, the high bit of each that lies in a range. */
+static inline uint64_t bytes_between(uint64_t bytes, unsigned low, unsigned high)
+{
+    return (bytes + EACH_BYTE(0x80 - low)) & ~(bytes + EACH_BYTE(0x7F - high)) & EACH_BYTE(0x80);
+}
+
+/* False, with nothing done, unless all eight are ASCII and none is a hyphen. */
+static inline bool lower_eight(const char *text, char *words)
+{
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    if (bytes & EACH_BYTE(0x80) || bytes_between(bytes, '-', '-'))
+        return false;
+    bytes |= bytes_between(bytes, 'A', 'Z') >> 2;
+    memcpy(words, &bytes, sizeof bytes);
+    return true;
+}
+
 /* Every character keeps its length, so that offsets in the words are offsets in the text. */
 static void make_words(const pack *p, slice text, char *words)
 {
     for (size_t pos = 0; pos < text.len;) {
+        if (text.len - pos >= 8 && lower_eight(text.at + pos, words + pos)) {
+            pos += 8;
+            continue;
+        }
         char byte = text.at[pos];
         if ((unsigned char)byte < 0x80) {
             words[pos] = (char)(byte + ((unsigned)(byte - 'A') < 26) * ('a' - 'A'));
@@ -45,13 +69,21 @@ void hearer_begin(hearer *h, const language *lang, slice text, bool final)
     h->shapes.final = final;
     buf_clear(&h->words);
     buf_clear(&h->written);
-    h->shapes.failed =
-        !buf_reserve(&h->words, text.len) || !VEC_RESERVE(h->needed_at, p->counts[PACK_RULES] + 1);
+    h->shapes.failed = !buf_reserve(&h->words, text.len + 8) ||
+                       !VEC_RESERVE(h->needed_at, p->counts[PACK_RULES] + 1);
     if (h->shapes.failed)
         return;
     memset(h->needed_at.at, 0, p->counts[PACK_RULES] * sizeof *h->needed_at.at);
     make_words(p, text, h->words.at);
+    memset(h->words.at + text.len, 0, 8);
     h->words.len = text.len;
+    h->batch_end = 0;
+
+    enum { FULL_VIEW = LIMIT_SPAN_BYTES + LIMIT_CONTEXT_BYTES };
+    h->in_sight = text.len;
+    while (!final && h->in_sight && text.len - h->in_sight < FULL_VIEW &&
+           text.at[h->in_sight - 1] != '\n')
+        h->in_sight--;
 }
 
 static bool has_needed_word(hearer *h, uint32_t rule, size_t pos)
@@ -69,12 +101,75 @@ static bool has_needed_word(hearer *h, uint32_t rule, size_t pos)
     return *at - pos < LIMIT_REACH_BYTES;
 }
 
-/* Whether all that a span at pos could take or look at has arrived. */
-static bool is_in_sight(const hearer *h, size_t pos)
+static inline size_t skip_while(const pack *p, slice text, size_t pos, bool in_word)
 {
-    size_t left = h->words.len - pos;
-    return h->shapes.final || left > LIMIT_SPAN_BYTES + LIMIT_CONTEXT_BYTES ||
-           memchr(h->words.at + pos, '\n', left);
+    for (size_t next = pos; pos < text.len; pos = next)
+        if (((pack_char_flags(p, utf8_next(text.at, &next)) & PACK_CHAR_WORD) != 0) != in_word)
+            break;
+    return pos;
+}
+
+/* Looks up the word at *pos, and moves past it. Eight bytes can be read anywhere in the words. */
+static inline const pack_word *take_word(const pack *p, slice words, size_t *pos)
+{
+    uint64_t head;
+    memcpy(&head, words.at + *pos, sizeof head);
+    uint64_t others = (~bytes_between(head & EACH_BYTE(0x7F), 'a', 'z') | head) & EACH_BYTE(0x80);
+    size_t start = *pos;
+    *pos = skip_while(p, words, start + (others ? (size_t)__builtin_ctzll(others) / 8 : 8), true);
+    head &= *pos - start < 8 ? ((uint64_t)1 << (*pos - start) * 8) - 1 : ~(uint64_t)0;
+    return &p->spoken_words[p->word_buckets[pack_hash_head(head, PACK_WORD_BITS)]];
+}
+
+/* Whether more text could change what a word that is not yet in sight starts. */
+static bool may_start_span(const hearer *h, size_t pos)
+{
+    const pack *p = &h->lang->pack;
+    uint64_t rules = take_word(p, buf_slice(&h->words), &pos)->starts | p->info->any_word.starts;
+    return rules || pos == h->words.len;
+}
+
+/* Lists the next words, and leaves each only the rules whose needed words follow in its line. That
+ * is judged by blocks as long as a span, so it looks one or two spans ahead. */
+static bool read_batch(hearer *h, size_t pos)
+{
+    enum { BATCH_BYTES = 16 * LIMIT_SPAN_BYTES };
+    const pack *p = &h->lang->pack;
+    slice words = buf_slice(&h->words);
+    if (!VEC_RESERVE(h->batch, BATCH_BYTES + LIMIT_SPAN_BYTES))
+        return false;
+    size_t n = 0;
+    h->batch_end = pos + BATCH_BYTES;
+    while ((pos = skip_while(p, words, pos, false)) < words.len &&
+           pos < h->batch_end + LIMIT_SPAN_BYTES) {
+        h->batch.at[n].start = pos;
+        h->batch.at[n++].rules = *take_word(p, words, &pos);
+        pos += words.at[pos] == ' ';
+    }
+    h->batch.n = n;
+    h->batch_at = 0;
+
+    uint64_t in_block = 0;
+    uint64_t in_next_block = 0;
+    size_t block = SIZE_MAX;
+    size_t line_start = SIZE_MAX;
+    for (heard_word *w = h->batch.at + n; w-- > h->batch.at;) {
+        if (w->start < line_start) {
+            const char *first = words.at + h->batch.at[0].start;
+            const char *line_break = memrchr(first, '\n', (size_t)(words.at + w->start - first));
+            line_start = line_break ? (size_t)(line_break - words.at) : 0;
+            in_block = in_next_block = 0;
+        }
+        if (w->start / LIMIT_SPAN_BYTES != block) {
+            block = w->start / LIMIT_SPAN_BYTES;
+            in_next_block = in_block;
+            in_block = 0;
+        }
+        in_block |= w->rules.unlocks;
+        w->rules.starts = (w->rules.starts | p->info->any_word.starts) &
+                          (in_block | in_next_block | p->info->any_word.unlocks);
+    }
+    return true;
 }
 
 /* Forgets what was heard at the last place, and returns how far a span at pos may reach. */
@@ -118,14 +213,6 @@ static sayso_status hear_at(hearer *h, size_t pos, uint64_t rules, heard_span *s
     return SAYSO_OK;
 }
 
-static size_t skip_while(const pack *p, slice text, size_t pos, bool in_word)
-{
-    for (size_t next = pos; pos < text.len; pos = next)
-        if (((pack_char_flags(p, utf8_next(text.at, &next)) & PACK_CHAR_WORD) != 0) != in_word)
-            break;
-    return pos;
-}
-
 sayso_status hearer_next(hearer *h, size_t pos, heard_span *span, sayso_error *error)
 {
     const pack *p = &h->lang->pack;
@@ -134,20 +221,33 @@ sayso_status hearer_next(hearer *h, size_t pos, heard_span *span, sayso_error *e
         return error_memory(error);
     if (pack_inside_word(p, words, pos))
         pos = skip_while(p, words, pos, true);
-    while ((pos = skip_while(p, words, pos, false)) < words.len) {
-        size_t end = skip_while(p, words, pos, true);
-        uint64_t rules =
-            p->info->any_first_word |
-            p->first_words[pack_hash_word(words.at + pos, end - pos, PACK_FIRST_WORD_BITS)];
-        if ((rules || end == words.len) && !is_in_sight(h, pos))
+    for (;;) {
+        if (pos >= h->batch_end && !read_batch(h, pos))
+            return error_memory(error);
+        if (h->batch_at == h->batch.n && h->batch_end + LIMIT_SPAN_BYTES >= words.len)
             break;
-        *span = (heard_span){.start = pos, .end = pos};
-        sayso_status status = rules ? hear_at(h, pos, rules, span, error) : SAYSO_OK;
+        if (h->batch_at == h->batch.n) {
+            size_t after_last = h->batch.n ? h->batch.at[h->batch.n - 1].start : pos;
+            after_last = skip_while(p, words, after_last, h->batch.n > 0);
+            h->batch_end = pos = pos > after_last ? pos : after_last;
+            continue;
+        }
+        const heard_word *w = &h->batch.at[h->batch_at];
+        if (w->start >= h->batch_end) {
+            pos = pos > w->start ? pos : w->start;
+            continue;
+        }
+        *span = (heard_span){.start = w->start, .end = w->start};
+        if (w->start >= h->in_sight && w->start >= pos && may_start_span(h, w->start))
+            return SAYSO_OK;
+        h->batch_at++;
+        if (w->start < pos || !w->rules.starts)
+            continue;
+        sayso_status status = hear_at(h, w->start, w->rules.starts, span, error);
         if (status != SAYSO_OK || span->rule)
             return status;
-        pos = end;
     }
-    *span = (heard_span){.start = pos, .end = pos};
+    *span = (heard_span){.start = words.len, .end = words.len};
     return SAYSO_OK;
 }
 
@@ -157,6 +257,7 @@ void hearer_free(hearer *h)
     walker_free(&h->walker);
     buf_free(&h->words);
     VEC_FREE(h->needed_at);
+    VEC_FREE(h->batch);
     VEC_FREE(h->values);
     buf_free(&h->texts);
     buf_free(&h->written);

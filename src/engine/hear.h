@@ -21,6 +21,12 @@ typedef struct heard_call {
     pack_range values;
 } heard_call;
 
+/* A word of the text, and the rules worth trying at it. */
+typedef struct heard_word {
+    size_t start;
+    pack_word rules;
+} heard_word;
+
 /* One thread's working memory: zeros, then hearer_begin() for each text. */
 typedef struct hearer {
     const language *lang;
@@ -28,6 +34,9 @@ typedef struct hearer {
     walker walker;
     buf words;             /* the text in lower case with plain spaces, byte for byte as long */
     VEC(size_t) needed_at; /* for each rule, where its needed word next is; 0 if not yet sought */
+    VEC(heard_word) batch; /* the words being worked through */
+    size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
+    size_t in_sight; /* a span that starts before this has all that it could take or look at */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
     VEC(heard_value) values;

@@ -115,10 +115,13 @@ static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set b
 {
     const pack *p = &s->h->lang->pack;
     feature_set features = before;
+    bool is_known = item->field != PACK_NONE && s->present >> item->field & 1;
+    if (!is_known && pos < s->words.len &&
+        !(p->states[item->heard].firsts >> (s->words.at[pos] & 31) & 1))
+        return;
     if (!enter_item(s, item, &features))
         return;
     uint32_t present = s->present;
-    bool is_known = item->field != PACK_NONE && present >> item->field & 1;
     pack_range values = is_known && item->kind == PACK_ITEM_MAP
                             ? values_said(s, item, pos, features)
                             : values_heard(s, item->heard, pos, features);

@@ -48,25 +48,27 @@ static bool info_is_sound(const pack *p)
               in(p, PACK_LEXICON, info->lexicon_roots[1]) &&
               lists(p, info->write_order, PACK_RULES) &&
               p->counts[PACK_PLAIN_WORDS] == (1U << PACK_PLAIN_BITS) / 8 &&
-              p->counts[PACK_FIRST_WORDS] == 1U << PACK_FIRST_WORD_BITS;
-    EVERY(i, PACK_FEATURES)
-    {
+              p->counts[PACK_WORD_BUCKETS] == 1U << PACK_WORD_BITS;
+    EVERY (i, PACK_WORD_BUCKETS)
+        ok = ok && in(p, PACK_SPOKEN_WORDS, p->word_buckets[i]);
+    EVERY (i, PACK_FEATURES) {
         const pack_feature *f = &p->features[i];
         ok = ok && in(p, PACK_STRINGS, f->name) && lists(p, f->values, PACK_STRINGS) &&
              (uint64_t)f->first_bit + f->values.n < 64;
     }
-    EVERY(i, PACK_NUMERALS)
-    ok = ok && in(p, PACK_STRINGS, p->numerals[i].name) && in(p, PACK_STATES, p->numerals[i].map);
+    EVERY (i, PACK_NUMERALS)
+        ok = ok && in(p, PACK_STRINGS, p->numerals[i].name) &&
+             in(p, PACK_STATES, p->numerals[i].map);
     return ok;
 }
 
 static bool transducers_are_sound(const pack *p)
 {
     bool ok = true;
-    EVERY(i, PACK_STATES)
-    ok = ok && fits(p, PACK_ARCS, (pack_range){p->states[i].first_arc, p->states[i].n_arcs});
-    EVERY(i, PACK_ARCS)
-    {
+    EVERY (i, PACK_STATES)
+        ok = ok && fits(p, PACK_ARCS, (pack_range){p->states[i].first_arc, p->states[i].n_arcs}) &&
+             p->states[i].n_ranged <= p->states[i].n_arcs;
+    EVERY (i, PACK_ARCS) {
         const pack_arc *arc = &p->arcs[i];
         ok = ok && in(p, PACK_STATES, arc->next) && in(p, PACK_OPS, arc->op) &&
              fits(p, PACK_STRINGS, (pack_range){arc->text, (uint32_t)arc->n_in + arc->n_out});
@@ -77,12 +79,11 @@ static bool transducers_are_sound(const pack *p)
 static bool characters_are_sound(const pack *p)
 {
     bool ok = p->counts[PACK_CHAR_BLOCKS] == 0x110000 >> PACK_BLOCK_BITS;
-    EVERY(i, PACK_CHAR_BLOCKS)
-    ok = ok && p->char_blocks[i] < p->counts[PACK_CHAR_CLASSES] >> PACK_BLOCK_BITS;
-    EVERY(i, PACK_CHAR_CLASSES)
-    ok = ok && p->char_classes[i] < p->info->n_classes;
-    EVERY(i, PACK_FOLDS)
-    {
+    EVERY (i, PACK_CHAR_BLOCKS)
+        ok = ok && p->char_blocks[i] < p->counts[PACK_CHAR_CLASSES] >> PACK_BLOCK_BITS;
+    EVERY (i, PACK_CHAR_CLASSES)
+        ok = ok && p->char_classes[i] < p->info->n_classes;
+    EVERY (i, PACK_FOLDS) {
         int32_t to = p->folds[i].to;
         ok = ok && to > 0 && to < 0x110000 && (to < 0xD800 || to > 0xDFFF);
     }
@@ -92,10 +93,9 @@ static bool characters_are_sound(const pack *p)
 static bool shapes_are_sound(const pack *p)
 {
     bool ok = (uint64_t)p->counts[PACK_SHAPES] * p->info->n_classes == p->counts[PACK_MOVES];
-    EVERY(i, PACK_MOVES)
-    ok = ok && in(p, PACK_SHAPES, p->moves[i] & ~(uint32_t)PACK_SHAPE_NOTABLE);
-    EVERY(i, PACK_SHAPES)
-    {
+    EVERY (i, PACK_MOVES)
+        ok = ok && in(p, PACK_SHAPES, p->moves[i] & ~(uint32_t)PACK_SHAPE_NOTABLE);
+    EVERY (i, PACK_SHAPES) {
         const pack_shape *s = &p->shapes[i];
         ok = ok && lists(p, s->rules, PACK_RULES) && in(p, PACK_TABLE_SETS, s->table_set) &&
              s->tables.n <= LIMIT_PATTERN_TABLES &&
@@ -104,11 +104,10 @@ static bool shapes_are_sound(const pack *p)
             ok = p->lists[s->tables.first + j] < LIMIT_PATTERN_TABLES &&
                  in(p, PACK_SHAPES, p->lists[s->tables.first + j + 1]);
     }
-    EVERY(i, PACK_LEXICON)
-    {
+    EVERY (i, PACK_LEXICON) {
         const pack_node *node = &p->lexicon[i];
-        ok = ok && fits(p, PACK_LEXICON, node->children) && in(p, PACK_TABLE_SETS, node->ends) &&
-             in(p, PACK_TABLE_SETS, node->below);
+        ok = ok && fits(p, PACK_LEXICON, (pack_range){node->base, 256}) &&
+             in(p, PACK_TABLE_SETS, node->ends) && in(p, PACK_TABLE_SETS, node->below);
     }
     return ok;
 }
@@ -145,32 +144,29 @@ static bool rule_is_sound(const pack *p, const pack_rule *r)
 static bool rules_are_sound(const pack *p)
 {
     bool ok = true;
-    EVERY(i, PACK_PATTERNS)
-    {
+    EVERY (i, PACK_PATTERNS) {
         const pack_pattern *pattern = &p->patterns[i];
         ok = ok && in(p, PACK_STRINGS, pattern->source) && fits(p, PACK_LISTS, pattern->fields) &&
              pattern->fields.n <= LIMIT_PATTERN_GROUPS;
         for (uint32_t j = 0; ok && j < pattern->fields.n; j++)
             ok = is_field(p->lists[pattern->fields.first + j]);
     }
-    EVERY(i, PACK_CONDITIONS)
-    {
+    EVERY (i, PACK_CONDITIONS) {
         const pack_condition *c = &p->conditions[i];
         ok = ok && in(p, PACK_SHAPES, c->shape) && c->side <= PACK_WHOLE &&
              in(p, PACK_STRINGS, c->place);
     }
-    EVERY(i, PACK_HINTS)
-    {
+    EVERY (i, PACK_HINTS) {
         const pack_hint *h = &p->hints[i];
         ok = ok && in(p, PACK_SHAPES, h->shape) && h->side < PACK_WHOLE && in(p, PACK_OPS, h->op) &&
              in_or_none(p, PACK_PATTERNS, h->pattern) && in(p, PACK_STATES, h->map);
     }
-    EVERY(i, PACK_ITEMS)
-    ok = ok && item_is_sound(p, i);
-    EVERY(i, PACK_TEMPLATES)
-    ok = ok && in(p, PACK_ITEMS, p->templates[i].item);
-    EVERY(i, PACK_RULES)
-    ok = ok && rule_is_sound(p, &p->rules[i]);
+    EVERY (i, PACK_ITEMS)
+        ok = ok && item_is_sound(p, i);
+    EVERY (i, PACK_TEMPLATES)
+        ok = ok && in(p, PACK_ITEMS, p->templates[i].item);
+    EVERY (i, PACK_RULES)
+        ok = ok && rule_is_sound(p, &p->rules[i]);
     return ok;
 }
 

@@ -23,7 +23,7 @@ enum {
     PACK_MAX_SECTIONS = 48,
     PACK_BLOCK_BITS = 7,         /* characters are classed in blocks of 128 */
     PACK_PLAIN_BITS = 16,        /* the filter of plain words has 2^16 bits */
-    PACK_FIRST_WORD_BITS = 12,   /* the index of first spoken words has 2^12 buckets */
+    PACK_WORD_BITS = 14,         /* the index of spoken words has 2^14 buckets */
     PACK_SHAPE_NOTABLE = 0x8000, /* on a move: the shape that it reaches accepts or has tables */
     PACK_LINE_BREAK = 0          /* the class of CR, LF and the two edges of the text */
 };
@@ -51,7 +51,8 @@ enum {
     X(PACK_ITEMS, items, pack_item)                                                                \
     X(PACK_TEMPLATES, templates, pack_template)                                                    \
     X(PACK_RULES, rules, pack_rule)                                                                \
-    X(PACK_FIRST_WORDS, first_words, uint64_t)                                                     \
+    X(PACK_WORD_BUCKETS, word_buckets, uint16_t)                                                   \
+    X(PACK_SPOKEN_WORDS, spoken_words, pack_word)                                                  \
     X(PACK_NUMERALS, numerals, pack_numeral)
 
 typedef enum pack_section {
@@ -95,7 +96,8 @@ typedef struct pack_feature {
 typedef struct pack_state {
     uint32_t first_arc;
     uint16_t n_arcs;
-    uint8_t is_final, unused;
+    uint8_t is_final;
+    uint8_t n_ranged; /* at least this many of the arcs have a range */
     uint32_t lengths; /* bit n: a path takes n more bytes (bit 31: that many or more) */
     uint32_t firsts;  /* bit b % 32: a path takes byte b next */
 } pack_state;
@@ -130,10 +132,11 @@ typedef struct pack_shape {
     uint32_t table_set; /* PACK_TABLE_SETS: those same tables */
 } pack_shape;
 
-/* A node of the trie that holds the keys of every table that a pattern names. */
+/* A node of the trie that holds the keys of every table that a pattern names. It is a double array:
+ * the child for a byte is at `base` plus that byte, if the node there has this one for its parent.
+ */
 typedef struct pack_node {
-    int32_t code_point;
-    pack_range children;  /* PACK_LEXICON, sorted */
+    uint32_t base, parent;
     uint16_t ends, below; /* PACK_TABLE_SETS: the tables with a key here, and here or further on */
 } pack_node;
 
@@ -200,6 +203,13 @@ typedef struct pack_rule {
     pack_range hints, says, writes;
 } pack_rule;
 
+/* Which rules `write` need try, at a word whose hash picks this in PACK_WORD_BUCKETS. Bit i % 64
+ * stands for the i-th rule in the order for writing. */
+typedef struct pack_word {
+    uint64_t starts;  /* the rules that can start with it */
+    uint64_t unlocks; /* the rules for which it is one of the words that they cannot do without */
+} pack_word;
+
 typedef struct pack_numeral {
     uint32_t name; /* string */
     uint32_t map;
@@ -207,14 +217,14 @@ typedef struct pack_numeral {
 
 typedef struct pack_info {
     feature_set all_values, spare_bits, default_style;
-    uint64_t any_first_word; /* as a bucket of PACK_FIRST_WORDS: rules that any word may start */
+    pack_word any_word;
     uint32_t tag, name, coverage, steps, classes, styles; /* strings */
     uint32_t other_tags, script;                          /* strings: "en-AU en-NZ", and "Latn" */
     uint32_t shape;                                       /* where every rule's pattern starts */
     uint32_t native_zero; /* the first of the ten digits of the language's own script */
     uint32_t n_classes;
     uint32_t lexicon_roots[2]; /* by pack_side: keys read leftwards, and rightwards */
-    pack_range write_order;    /* PACK_LISTS of rules; bit i % 64 of a bucket stands for the i-th */
+    pack_range write_order;    /* PACK_LISTS of rules */
     uint8_t class_flags[256];  /* PACK_CHAR_* */
 } pack_info;
 

@@ -8,6 +8,8 @@ typedef struct search {
     shape_matcher *m;
     size_t origin, max_len;
     shape_points *found;
+    const char *start; /* the text at the origin */
+    size_t in_sight;   /* how many bytes from there are within both the text and max_len */
 } search;
 
 enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
@@ -15,6 +17,14 @@ enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
 /* Reads the character that lies *len bytes from the origin, and counts it. */
 INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
 {
+    if (*len < s->in_sight) {
+        signed char byte =
+            (signed char)(side == PACK_RIGHT ? s->start[*len] : *(s->start - 1 - *len));
+        if (__builtin_expect(byte > '\r', 1)) {
+            ++*len;
+            return byte;
+        }
+    }
     shape_matcher *m = s->m;
     size_t pos = side == PACK_RIGHT ? s->origin + *len : s->origin - *len;
     if (side == PACK_RIGHT && pos == m->text.len && !m->final) {
@@ -50,27 +60,34 @@ static void add_point(shape_matcher *m, shape_points *points, size_t len, uint32
     points->at[at] = (shape_point){(uint32_t)len, shape};
 }
 
-INLINE const pack_node *child_of(const pack *p, const pack_node *node, int32_t c)
+INLINE uint32_t child_for_byte(const pack *p, uint32_t node, unsigned byte)
 {
-    const pack_node *child = p->lexicon + node->children.first;
-    size_t n = node->children.n;
-    if (!n)
-        return NULL;
-    for (; n > 1; n -= n / 2)
-        child += (child[n / 2].code_point <= c) * (n / 2);
-    return child->code_point == c ? child : NULL;
+    uint32_t child = p->lexicon[node].base + byte;
+    return p->lexicon[child].parent == node ? child : 0;
+}
+
+/* Node 0 is no node, and has no children. */
+INLINE uint32_t child_of(const pack *p, uint32_t node, int32_t c)
+{
+    if (c < 0x80)
+        return child_for_byte(p, node, (unsigned)c);
+    unsigned n_trail = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+    node = child_for_byte(p, node, (0xFF80U >> n_trail | (unsigned)c >> 6 * n_trail) & 0xFF);
+    while (n_trail--)
+        node = child_for_byte(p, node, 0x80 | ((unsigned)c >> 6 * n_trail & 0x3F));
+    return node;
 }
 
 INLINE void follow_tables(const search *s, pack_side side, const pack_shape *shape, size_t len)
 {
     const pack *p = s->m->pack;
     const pack_table_set *wanted = &p->table_sets[shape->table_set];
-    const pack_node *node = &p->lexicon[p->info->lexicon_roots[side]];
+    uint32_t node = p->info->lexicon_roots[side];
     for (int32_t c; (c = read_char(s, side, &len)) >= 0;) {
         node = child_of(p, node, pack_fold_char(p, c));
-        if (!node || !pack_tables_meet(&p->table_sets[node->below], wanted))
+        if (!pack_tables_meet(&p->table_sets[p->lexicon[node].below], wanted))
             return;
-        const pack_table_set *ends = &p->table_sets[node->ends];
+        const pack_table_set *ends = &p->table_sets[p->lexicon[node].ends];
         if (!pack_tables_meet(ends, wanted))
             continue;
         const uint32_t *pair = p->lists + shape->tables.first;
@@ -106,21 +123,23 @@ INLINE void follow_characters(const search *s, pack_side side, shape_point from)
 }
 
 /* Taking the open points nearest first means that none is ever opened twice. */
-INLINE void search_from(const search *s, pack_side side, uint32_t shape)
+INLINE void search_from(shape_matcher *m, pack_side side, uint32_t shape, size_t pos,
+                        size_t max_len, shape_points *found)
 {
-    shape_points *open = &s->m->open;
+    size_t left = side == PACK_RIGHT ? m->text.len - pos : pos;
+    const search s = {m, pos, max_len, found, m->text.at + pos, left < max_len ? left : max_len};
     shape_point point = {0, shape};
-    s->found->n = open->n = 0;
-    for (size_t i = 0;; point = open->at[i++]) {
-        follow_characters(s, side, point);
-        if (i == open->n)
+    found->n = m->open.n = 0;
+    for (size_t i = 0;; point = m->open.at[i++]) {
+        follow_characters(&s, side, point);
+        if (i == m->open.n)
             return;
     }
 }
 
 void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, shape_points *found)
 {
-    search_from(&(search){m, pos, max_len, found}, PACK_RIGHT, shape);
+    search_from(m, PACK_RIGHT, shape, pos, max_len, found);
 }
 
 bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
@@ -129,7 +148,7 @@ bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t po
     if (side == PACK_RIGHT)
         shape_match(m, shape, pos, LIMIT_REACH_BYTES, &m->found);
     else
-        search_from(&(search){m, pos, LIMIT_REACH_BYTES, &m->found}, PACK_LEFT, shape);
+        search_from(m, PACK_LEFT, shape, pos, LIMIT_REACH_BYTES, &m->found);
     VEC_EACH (point, m->found) {
         size_t edge = side == PACK_RIGHT ? pos + point->len : pos - point->len;
         if (point->len < LIMIT_REACH_BYTES && pack_inside_word(m->pack, m->text, edge))
@@ -179,11 +198,11 @@ const pack_condition *shape_failed_condition(shape_matcher *m, const pack_guard 
 
 bool shape_is_key(const pack *p, uint32_t table, slice text)
 {
-    const pack_node *node = &p->lexicon[p->info->lexicon_roots[PACK_RIGHT]];
-    for (size_t pos = 0; node && pos < text.len;)
-        node = child_of(p, node, utf8_next(text.at, &pos));
-    return node && table < LIMIT_PATTERN_TABLES &&
-           pack_has_table(&p->table_sets[node->ends], table);
+    uint32_t node = p->info->lexicon_roots[PACK_RIGHT];
+    for (size_t pos = 0; node && pos < text.len; pos++)
+        node = child_for_byte(p, node, (unsigned char)text.at[pos]);
+    return table < LIMIT_PATTERN_TABLES &&
+           pack_has_table(&p->table_sets[p->lexicon[node].ends], table);
 }
 
 void shape_matcher_free(shape_matcher *m)

@@ -80,7 +80,9 @@ INLINE bool takes_text(const pack *p, const pack_arc *arc, slice input, bool hea
     const char *text = p->strings + arc->text;
     for (unsigned i = 0; i < arc->n_in; i++) {
         if (heard && text[i] == ' ') {
-            if (!walk_pass_break(p, input, pos))
+            if (*pos + 1 < input.len && input.at[*pos] == ' ' && input.at[*pos + 1] != ' ')
+                ++*pos;
+            else if (!walk_pass_break(p, input, pos))
                 return false;
         } else if (*pos == input.len || input.at[(*pos)++] != text[i]) {
             return false;
@@ -89,17 +91,27 @@ INLINE bool takes_text(const pack *p, const pack_arc *arc, slice input, bool hea
     return true;
 }
 
+/* The first arc, from this one on, that does not ask for another byte. */
+INLINE const pack_arc *skip_ranges(const pack_arc *arc, const pack_arc *unranged, unsigned byte)
+{
+    while (arc < unranged && arc->high < byte)
+        arc++;
+    return arc < unranged && arc->low > byte ? unranged : arc;
+}
+
 /* Finds the frame's next arc that leads somewhere, and fills in `to`, all but its output. */
 INLINE const pack_arc *next_arc(const pack *p, walk_frame *from, slice input, bool heard,
                                 walk_frame *to)
 {
     const pack_state *state = &p->states[from->state];
+    const pack_arc *unranged = p->arcs + state->first_arc + state->n_ranged;
     const pack_arc *end = p->arcs + state->first_arc + state->n_arcs;
-    unsigned byte = from->pos < input.len ? (unsigned char)input.at[from->pos] : 256;
-    for (const pack_arc *arc = p->arcs + from->arc; arc < end; arc++) {
+    unsigned byte = from->pos < input.len ? (unsigned char)input.at[from->pos] : 0;
+    for (const pack_arc *arc = p->arcs + from->arc; (arc = skip_ranges(arc, unranged, byte)) < end;
+         arc++) {
         size_t pos = from->pos;
         if (arc->high) {
-            if (byte - arc->low > (unsigned)(arc->high - arc->low) || byte > 255)
+            if (byte < arc->low || byte > arc->high || !byte)
                 continue;
             pos++;
         }
@@ -112,7 +124,7 @@ INLINE const pack_arc *next_arc(const pack *p, walk_frame *from, slice input, bo
         to->state = arc->next;
         to->arc = next->first_arc;
         to->pos = (uint32_t)pos;
-        from->arc = (uint32_t)(arc - p->arcs) + 1;
+        from->arc = (uint32_t)(skip_ranges(arc + 1, unranged, byte) - p->arcs);
         return arc;
     }
     return NULL;
