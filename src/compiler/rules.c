@@ -6,7 +6,7 @@ static const char *const keywords[] = {
     "before",       "not-after",   "not-before",     "except",          "when",
     "outranks",     "write-after", "write-before",   "write-not-after", "write-not-before",
     "write-except", "write-when",  "write-outranks", "write-needs",     "hint",
-    "keep-dot",     "partial",     "last-resort"};
+    "keep-dot",     "partial",     "last-resort",    "write-only"};
 
 /* A line of a rule, its keyword apart from the rest. */
 typedef struct clause {
@@ -211,6 +211,7 @@ static void pack_one(packer *p, const draft *r)
     const line *needs = find_clause(r, "write-needs");
 
     pack_rule rule = {.is_last_resort = find_clause(r, "last-resort") != NULL};
+    rule.is_write_only = find_clause(r, "write-only") != NULL;
     rule.name = packer_string(p, d->name);
     rule.class_name = packer_string(p, d->header);
     rule.place = packer_place(p, d->at);
@@ -225,7 +226,9 @@ static void pack_one(packer *p, const draft *r)
     rule.writes = pack_templates(p, r, &fields, false);
     if (!rule.says.n)
         fail(d->at, "expected a \"say\" line in the rule \"%s\"", d->name);
-    if (!find_clause(r, "partial"))
+    if (rule.is_write_only && !rule.writes.n)
+        fail(d->at, "expected a \"write\" line in the write-only rule \"%s\"", d->name);
+    if (!find_clause(r, "partial") && !rule.is_write_only)
         check_coverage(p, d, pattern, &fields, rule.says);
     PUSH(p->rules, rule);
     PUSH(p->rule_patterns, pattern);

@@ -95,7 +95,7 @@ static void list_rules(classifier *c, size_t *end, bool last_resort)
             while (at && c->rules.at[at - 1] > *rule)
                 at--;
             if ((p->rules[*rule].is_last_resort != 0) != last_resort ||
-                (at && c->rules.at[at - 1] == *rule))
+                p->rules[*rule].is_write_only || (at && c->rules.at[at - 1] == *rule))
                 continue;
             for (size_t i = c->rules.n++; i > at; i--)
                 c->rules.at[i] = c->rules.at[i - 1];

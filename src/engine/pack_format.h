@@ -194,7 +194,7 @@ typedef struct pack_guard {
 
 typedef struct pack_rule {
     uint32_t name, class_name, place; /* strings */
-    uint32_t is_last_resort;
+    uint32_t is_last_resort, is_write_only;
     uint32_t pattern;     /* PACK_NONE if the span need not be split */
     uint32_t whole_field; /* PACK_NONE, or the one field, which is the whole span */
     uint32_t keep_dot;    /* the shape on the right that makes a final dot end the sentence */

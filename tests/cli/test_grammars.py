@@ -53,6 +53,13 @@ class Notation(GrammarTest):
         self.assertEqual(self.run_step("speak", "7 77"), "seven many")
         self.assertRegex(self.run_step("explain", "77"), r'lost "77"  a .* no way to say it')
 
+    def test_a_write_only_rule_never_speaks(self):
+        rule = "rule a x\n  match (?<n>\\d)\n  write-only\n  say {n:cardinal}\n"
+        self.assertIn('expected a "write" line', self.refusal(NUMBERS + rule))
+        self.compile(NUMBERS + rule + "  write {n}\n")
+        self.assertEqual(self.run_step("speak", "7"), "7")
+        self.assertEqual(self.run_step("write", "seven"), "7")
+
     def test_conditions_stop_at_the_edge_of_a_word(self):
         self.compile(NUMBERS + "rule a x\n  match \\d\n  after (^|an) _?\n  not-before _ kg\n"
                      "  say yes\nrule b x\n  match \\d\n  say no\n")
