@@ -19,7 +19,8 @@ LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 LIB_OBJECTS := $(call objects,text io engine steps corpus) $(BUILD)/obj/packs.o
-COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o
+COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
+    $(BUILD)/obj/compiler/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
 CLI_OBJECTS := $(call objects,cli)
 
@@ -34,12 +35,12 @@ $(BUILD)/obj/%.o: src/%.c
 
 # ---- The grammar compiler and the packs ----
 
-$(BUILD)/obj/compiler/openfst.o: src/compiler/openfst.cc src/compiler/openfst.h
+$(BUILD)/obj/compiler/%.o: src/compiler/%.cc src/compiler/%.h
 	@mkdir -p $(@D)
 	$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -Wall -Wextra -Werror $(CXXFLAGS) -c $< -o $@
 
 $(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
-	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfst $(shell $(PKG_CONFIG) --libs icu-i18n) $(LIBS) -o $@
+	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfstfar -lfst $(shell $(PKG_CONFIG) --libs icu-i18n) $(LIBS) -o $@
 
 $(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/sayso-compile
 	@mkdir -p $(@D)

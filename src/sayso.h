@@ -185,6 +185,22 @@ SAYSO_API sayso_status sayso_reader_next(sayso_reader *reader, const char **text
 
 SAYSO_API void sayso_reader_free(sayso_reader *reader);
 
+/* ---- Numbers ----
+ *
+ * Both calls read the options "lang", "pack", "style" and "form"; options may be NULL. Release *out
+ * with sayso_string_free(). On failure it is NULL. */
+
+/* Spells a number such as "21" in the kind and form that "form" names: "ordinal,gen,f". A number or
+ * form that the language lacks is SAYSO_ERROR_FORMAT. For many numbers, run the step "number". */
+SAYSO_API sayso_status sayso_number_spell(const sayso_options *options, const char *number,
+                                          char **out, sayso_error *error);
+
+/* Lists what "form" takes, a line for each kind: "ordinal case=nom|gen gender=m|f". */
+SAYSO_API sayso_status sayso_number_forms(const sayso_options *options, char **out,
+                                          sayso_error *error);
+
+SAYSO_API void sayso_string_free(char *text);
+
 /* ---- Languages ---- */
 
 typedef struct sayso_language_info {

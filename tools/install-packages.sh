@@ -3,7 +3,7 @@
 set -eu
 
 build="build-essential pkg-config libicu-dev libpcre2-dev libutf8proc-dev libfst-dev"
-tests="libcmocka-dev clang-format clang-tidy shellcheck flake8 mypy python3"
+tests="libcmocka-dev libfst-tools clang-format clang-tidy shellcheck flake8 mypy python3"
 case "${1:-}" in
 build) wanted=$build ;;
 test) wanted="$build $tests" ;;
@@ -30,6 +30,7 @@ is_present() {
         printf '#if !__has_include(<fst/fst.h>)\n#error\n#endif\n' |
             ${CXX:-c++} ${CPPFLAGS:-} -E -x c++ - >/dev/null
         ;;
+    libfst-tools) has farinfo ;;
     *) has "$1" ;;
     esac 2>/dev/null
 }

@@ -24,8 +24,9 @@ typedef struct invocation {
 } invocation;
 
 enum {
-    COMMAND_READS_TEXT = 1, /* it takes the options that are used by "*" */
-    COMMAND_OWN_FLAGS = 2   /* its arguments are not parsed */
+    COMMAND_READS_TEXT = 1,   /* it takes the options that are used by "*" */
+    COMMAND_OWN_FLAGS = 2,    /* its arguments are not parsed */
+    COMMAND_TEXT_OPERANDS = 4 /* its operands are lines of input, not files */
 };
 
 /* A row of command_table.def. */
@@ -43,6 +44,7 @@ struct command {
 const command *command_at(size_t index);
 
 int run_step(const invocation *call);
+int run_number(const invocation *call);
 int run_languages(const invocation *call);
 int run_compile(const invocation *call);
 int run_test(const invocation *call);

@@ -69,7 +69,7 @@ void help_print_command(const command *c)
     printf("sayso %s: %s\n\nUsage: sayso %s%s%s%s\n\n", c->name, c->summary, c->name,
            has_flags ? " [FLAGS]" : "", c->operands ? " " : "", c->operands ? c->operands : "");
     help_print_wrapped(c->details, 0, 0);
-    if (c->flags & COMMAND_READS_TEXT)
+    if ((c->flags & COMMAND_READS_TEXT) && !(c->flags & COMMAND_TEXT_OPERANDS))
         puts("With no FILE and no -t, or for the FILE -, it reads standard input.");
     if (has_flags)
         puts("\nFlags:");

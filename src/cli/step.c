@@ -1,5 +1,6 @@
 /* The commands that run one step over every line of their input. */
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,8 +25,9 @@ static int add_inputs(sayso_job *job, const invocation *call)
         if (a->option && strcmp(a->option->name, "text") != 0)
             continue;
         n_inputs++;
-        if ((a->option ? sayso_job_add_text(job, a->value, strlen(a->value), &error)
-                       : sayso_job_add_file(job, a->value, &error)) == SAYSO_OK)
+        bool is_text = a->option || (call->command->flags & COMMAND_TEXT_OPERANDS);
+        if ((is_text ? sayso_job_add_text(job, a->value, strlen(a->value), &error)
+                     : sayso_job_add_file(job, a->value, &error)) == SAYSO_OK)
             continue;
         int status = report(&error);
         if (error.status == SAYSO_ERROR_FILE && looks_like_text(a->value))
@@ -56,4 +58,17 @@ int run_step(const invocation *call)
     }
     sayso_job_free(job);
     return status;
+}
+
+int run_number(const invocation *call)
+{
+    if (strcmp(sayso_options_get(call->options, "forms"), "true") != 0)
+        return run_step(call);
+    sayso_error error;
+    char *forms;
+    if (sayso_number_forms(call->options, &forms, &error) != SAYSO_OK)
+        return report(&error);
+    printf("%s", forms);
+    sayso_string_free(forms);
+    return EXIT_DONE;
 }

@@ -53,6 +53,12 @@ static inline bool is_byte_label(int label)
     return label > 0 && label < 256;
 }
 
+/* `write` hears no capitals, and takes a hyphen for a space. */
+static inline int heard_byte(int byte)
+{
+    return byte == '-' ? ' ' : byte + (byte >= 'A' && byte <= 'Z') * ('a' - 'A');
+}
+
 /* ---- shrink.c ---- */
 
 /* As machine_optimize(), but quicker. It takes over m, and may return another machine. */
@@ -95,12 +101,13 @@ const machine *build_selection(builder *b, const feature *f, size_t index);
 /* A map that says nothing, and sets a feature by the text that it takes. */
 const machine *build_selector(builder *b, const feature *f);
 
-/* ---- maps.c, numbers.c, rewrites.c ---- */
+/* ---- maps.c, numbers.c, rewrites.c, import.c ---- */
 
 const machine *build_map(builder *b, node *n, direction way);
 int draw_map(sketch *s, int from, node *n);
 const machine *build_number(builder *b, definition *d, direction way);
 const machine *build_rewrite(builder *b, const definition *d);
+const machine *build_import(builder *b, const definition *d, direction way);
 
 /* A part of a phrase that may name a field: {f}, {f<...>}, {f:map} or {f:map<...>}. */
 typedef struct reference {

@@ -286,7 +286,10 @@ static void parse_definition(grammar *g, definition *d)
         parse_table(g, d);
     else if (d->kind == DEFINE_PARADIGM)
         parse_paradigm(g, d);
-    else if (d->kind != DEFINE_FEATURE && d->kind != DEFINE_RULE && *d->header)
+    else if (d->kind == DEFINE_IMPORT && (!strchr(d->header, '=') || d->body.n))
+        fail(d->at, "expected one line, such as \"import %s = KEY from FILE\"", d->name);
+    else if (d->kind != DEFINE_FEATURE && d->kind != DEFINE_RULE && d->kind != DEFINE_IMPORT &&
+             *d->header)
         fail(d->at, "expected nothing after the name \"%s\", and the rows under it", d->name);
     else if (d->kind == DEFINE_REWRITE)
         parse_rewrite(g, d);

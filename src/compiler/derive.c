@@ -132,11 +132,6 @@ const machine *specialize(builder *b, const machine *m, const feature_spec *spec
 
 /* ---- Inversion and projection ---- */
 
-static int heard_byte(int byte)
-{
-    return byte == '-' ? ' ' : byte + (byte >= 'A' && byte <= 'Z') * ('a' - 'A');
-}
-
 static void turn_round(const change *c, sketch *s, int from, machine_arc arc)
 {
     machine_add_arc(s->m, from, c->way == HEARD ? heard_byte(arc.out) : arc.out, arc.in, arc.next);

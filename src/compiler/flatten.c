@@ -85,6 +85,16 @@ static int by_preference(const void *a, const void *b)
     return first != second ? (first > second) - (first < second) : x->out - y->out;
 }
 
+machine_arc *arcs_by_preference(const machine *m, int state, size_t *n)
+{
+    const machine_arc *arcs = machine_arcs(m, state, n);
+    machine_arc *sorted = allocate(*n, sizeof *sorted);
+    for (size_t i = 0; i < *n; i++)
+        sorted[i] = arcs[i];
+    qsort(sorted, *n, sizeof *sorted, by_preference);
+    return sorted;
+}
+
 static bool extends(const pack_arc *range, const pack_arc *arc)
 {
     return range->high && range->high + 1 == arc->low && range->next == arc->next &&
@@ -96,11 +106,7 @@ static void add_state(flattener *f, int state)
 {
     packer *p = f->p;
     size_t n;
-    const machine_arc *arcs = machine_arcs(f->m, state, &n);
-    machine_arc *sorted = allocate(n, sizeof *sorted);
-    for (size_t i = 0; i < n; i++)
-        sorted[i] = arcs[i];
-    qsort(sorted, n, sizeof *sorted, by_preference);
+    machine_arc *sorted = arcs_by_preference(f->m, state, &n);
     size_t first = p->arcs.n;
     for (int with_byte = 1; with_byte >= 0; with_byte--) {
         for (size_t i = 0; i < n; i++) {

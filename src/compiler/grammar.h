@@ -81,6 +81,7 @@ typedef enum definition_kind {
     DEFINE_PARADIGM,
     DEFINE_NUMBER,
     DEFINE_MAP,
+    DEFINE_IMPORT,
     DEFINE_REWRITE,
     /* The kinds above share one set of names. Each of these has its own. */
     DEFINE_FEATURE,
@@ -126,6 +127,9 @@ typedef struct grammar {
 
 /* Reads a file and those that it includes into definitions whose bodies are still text. */
 void grammar_read(grammar *g, const char *path);
+
+/* The path of a file that a statement names: beside its own file, or else under a root. */
+const char *grammar_locate(const grammar *g, place at, const char *name, const char *verb);
 
 /* Kinds that share their names find each other. NULL if there is none. */
 definition *grammar_find(const grammar *g, definition_kind kind, const char *name);

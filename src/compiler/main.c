@@ -16,13 +16,14 @@ static const char usage[] =
     "\n"
     "  -o, --output PACK      where to write the pack\n"
     "  -I, --include FOLDER   a further place to look for included files\n"
+    "      --far FILE         write the grammar's maps as an OpenFst archive, with or without -o\n"
     "      --depends FILE     also write, for make, which files the pack was made from\n"
     "\n"
     "Example:\n"
     "  sayso compile mine.sayso -o mine.pack && sayso speak --pack mine.pack -t '5 km'\n";
 
 typedef struct arguments {
-    const char *source, *output, *depends;
+    const char *source, *output, *far, *depends;
 } arguments;
 
 static _Noreturn void wrong_usage(const char *problem)
@@ -33,15 +34,16 @@ static _Noreturn void wrong_usage(const char *problem)
 
 static arguments parse_arguments(int argc, char **argv, grammar *g)
 {
-    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
-                                            {"include", required_argument, NULL, 'I'},
-                                            {"depends", required_argument, NULL, 'd'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'}, {"include", required_argument, NULL, 'I'},
+        {"far", required_argument, NULL, 'f'},    {"depends", required_argument, NULL, 'd'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     arguments a = {0};
     for (int option; (option = getopt_long(argc, argv, "o:I:h", options, NULL)) != -1;) {
         if (option == 'o')
             a.output = optarg;
+        else if (option == 'f')
+            a.far = optarg;
         else if (option == 'd')
             a.depends = optarg;
         else if (option == 'I')
@@ -51,7 +53,7 @@ static arguments parse_arguments(int argc, char **argv, grammar *g)
         else
             wrong_usage("");
     }
-    if (optind + 1 != argc || !a.output)
+    if (optind + 1 != argc || (!a.output && (!a.far || a.depends)))
         wrong_usage("sayso compile: expected one grammar, and -o with the pack to write\n\n");
     a.source = argv[optind];
     return a;
@@ -121,7 +123,11 @@ int main(int argc, char **argv)
     pack_shapes(&p);
     pack_plain_words(&p);
     pack_spoken_words(&p);
-    write_file(&g, a.output, packer_finish(&p));
+    slice bytes = packer_finish(&p);
+    if (a.far)
+        write_file(&g, a.far, packer_export(&p));
+    if (a.output)
+        write_file(&g, a.output, bytes);
     if (a.depends)
         write_file(&g, a.depends, dependencies(&g, a.output));
     return 0;

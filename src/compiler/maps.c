@@ -81,6 +81,8 @@ static const machine *build_definition(builder *b, node *name, direction way)
         d->built[way] = build_table(b, d, way);
     } else if (d->kind == DEFINE_NUMBER) {
         d->built[way] = build_number(b, d, way);
+    } else if (d->kind == DEFINE_IMPORT) {
+        d->built[way] = build_import(b, d, way);
     } else if (d->kind == DEFINE_REWRITE) {
         d->built[FORWARD] = d->built[FORWARD] ? d->built[FORWARD] : build_rewrite(b, d);
         d->built[way] = way == FORWARD ? d->built[FORWARD] : invert(b, d->built[FORWARD], way);

@@ -1,4 +1,4 @@
-// The only file that includes OpenFst, whose templates are slow to compile.
+// The compiler's use of OpenFst, but for archives. Its templates are slow to compile.
 #include "compiler/openfst.h"
 
 #include <fst/arcsort.h>

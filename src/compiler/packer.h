@@ -47,6 +47,14 @@ slice packer_finish(packer *p);
 /* Adds a machine's states and arcs, once, and returns its map. */
 uint32_t flatten(packer *p, const machine *m, direction way, place at);
 
+/* A state's arcs in the order in which they are tried, for mem_free(). */
+machine_arc *arcs_by_preference(const machine *m, int state, size_t *n);
+
+/* ---- export.c ---- */
+
+/* After packer_finish(): a FAR of the numerals, and of the named maps that are in use. */
+slice packer_export(packer *p);
+
 /* ---- classes.c, shapes.c, lexicon.c, plain_words.c ---- */
 
 /* Splits all characters into the fewest classes that the sets in shapes tell apart. */

@@ -19,7 +19,8 @@ static const struct keyword {
     {"pattern", DEFINE_PATTERN},   {"words", DEFINE_WORDS},     {"table", DEFINE_TABLE},
     {"paradigm", DEFINE_PARADIGM}, {"number", DEFINE_NUMBER},   {"map", DEFINE_MAP},
     {"rewrite", DEFINE_REWRITE},   {"feature", DEFINE_FEATURE}, {"style", DEFINE_FEATURE},
-    {"numeral", DEFINE_NUMERAL},   {"common", DEFINE_COMMON},   {"rule", DEFINE_RULE}};
+    {"numeral", DEFINE_NUMERAL},   {"common", DEFINE_COMMON},   {"rule", DEFINE_RULE},
+    {"import", DEFINE_IMPORT}};
 
 typedef struct statement {
     line head;
@@ -153,23 +154,27 @@ static bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static void run_source(grammar *g, const char *path, slice source);
-
-static void include(grammar *g, place at, const char *name)
+const char *grammar_locate(const grammar *g, place at, const char *name, const char *verb)
 {
-    if (is_text(name, "cldr")) {
-        run_source(g, "cldr", cldr_source(at, g->tag));
-        return;
-    }
     const char *slash = strrchr(at.file, '/');
     const char *path =
         slash && *name != '/' ? format("%.*s/%s", (int)(slash - at.file), at.file, name) : name;
     for (size_t i = 0; !is_file(path); i++) {
         if (i == g->roots.n)
-            fail(at, "expected a file to include, but there is no \"%s\"", name);
+            fail(at, "expected a file to %s, but there is no \"%s\"", verb, name);
         path = is_text(g->roots.at[i], ".") ? name : format("%s/%s", g->roots.at[i], name);
     }
-    grammar_read(g, path);
+    return path;
+}
+
+static void run_source(grammar *g, const char *path, slice source);
+
+static void include(grammar *g, place at, const char *name)
+{
+    if (is_text(name, "cldr"))
+        run_source(g, "cldr", cldr_source(at, g->tag));
+    else
+        grammar_read(g, grammar_locate(g, at, name, "include"));
 }
 
 static void declare_same(grammar *g, place at, const char *list)
@@ -216,8 +221,7 @@ static void define(grammar *g, const statement *s, const char *word, const char 
     if (k == keywords + COUNT_OF(keywords))
         fail(at,
              "expected language, serves, include, same, feature, style, pattern, words, table, "
-             "paradigm, "
-             "number, map, rewrite, numeral, common or rule, but found \"%s\"",
+             "paradigm, number, map, rewrite, import, numeral, common or rule, but found \"%s\"",
              word);
     parser p = {g, at, rest, 0};
     const char *name = parser_name(&p);

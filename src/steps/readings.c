@@ -20,32 +20,49 @@ typedef struct lister {
     word_splitter splitter;
     VEC(uint32_t) choices; /* by node */
     VEC(uint32_t) path;    /* arcs */
-    key_set readings;
+    key_set readings, bare_readings;
+    size_t n_paths;
     buf text, details;
 } lister;
 
 static const step_label unreported = {0};
 
-/* Lists the paths whose arcs' ranks add up to `total`, until there are max_readings in all. Any
- * path can go on by first arcs alone, so the search never meets one that is not listed. */
+/* Lists the chosen path, unless it differs from an earlier one only in case and punctuation. */
+static void list_path(lister *r, const lattice_piece *span)
+{
+    uint32_t n = key_set_size(&r->bare_readings);
+    r->text.len = r->details.len = 0;
+    lattice_add_reading(&r->lattice, span, r->choices.at, &r->text);
+    words_split(&r->splitter, buf_slice(&r->text), &r->details);
+    r->details.len -= r->details.len && r->details.at[r->details.len - 1] == ' ';
+    if (key_set_add(&r->bare_readings, r->details.at, r->details.len) == n)
+        key_set_add(&r->readings, r->text.at, r->text.len);
+    r->n_paths++;
+}
+
+static bool is_full(const lister *r, size_t max_readings)
+{
+    return key_set_size(&r->readings) > max_readings ||
+           r->n_paths > max_readings * LIMIT_PATHS_PER_READING;
+}
+
+/* Lists the paths whose arcs' ranks add up to `total`. Any path can go on by first arcs alone, so
+ * the search meets only these and the ones that were listed before. */
 static void list_paths(lister *r, const lattice_piece *span, uint32_t total, size_t max_readings)
 {
     const lattice *l = &r->lattice;
     uint32_t sum = 0;
     uint32_t arc = l->first_arcs.at[span->first_node];
     r->path.n = 0;
-    while (r->readings.ends.n < max_readings) {
+    while (!is_full(r, max_readings)) {
         for (;; arc = l->first_arcs.at[l->arcs.at[arc].to]) {
             r->choices.at[l->arcs.at[arc].from] = r->path.at[r->path.n++] = arc;
             sum += lattice_rank(l, arc);
             if (l->arcs.at[arc].to == span->last_node)
                 break;
         }
-        if (sum == total) {
-            r->text.len = 0;
-            lattice_add_reading(l, span, r->choices.at, &r->text);
-            key_set_add(&r->readings, r->text.at, r->text.len);
-        }
+        if (sum == total)
+            list_path(r, span);
         for (bool can_turn = false; !can_turn; arc++) {
             if (!r->path.n)
                 return;
@@ -57,14 +74,17 @@ static void list_paths(lister *r, const lattice_piece *span, uint32_t total, siz
 }
 
 /* Readings come in order of how far they stray from the preferred arcs, so that a short list shows
- * each kind of reading and not just the variants of the last word. */
-static void list_readings(lister *r, const lattice_piece *span, size_t max_readings)
+ * each kind of reading and not just the variants of the last word. True if there are more. */
+static bool list_readings(lister *r, const lattice_piece *span, size_t max_readings)
 {
     key_set_clear(&r->readings);
-    for (uint32_t total = 0, n = UINT32_MAX; n != key_set_size(&r->readings); total++) {
-        n = key_set_size(&r->readings);
-        list_paths(r, span, total, max_readings);
+    key_set_clear(&r->bare_readings);
+    r->n_paths = 0;
+    for (size_t total = 0, n = SIZE_MAX; n != r->n_paths; total++) {
+        n = r->n_paths;
+        list_paths(r, span, (uint32_t)total, max_readings);
     }
+    return is_full(r, max_readings);
 }
 
 static void add_escaped(buf *out, slice text)
@@ -78,11 +98,10 @@ static void add_escaped(buf *out, slice text)
 
 static void put_span(const settings *s, lister *r, const lattice_piece *span, step_io *io)
 {
-    list_readings(r, span, s->max_readings + 1);
-    bool has_more = key_set_size(&r->readings) > s->max_readings;
+    bool has_more = list_readings(r, span, s->max_readings);
     r->text.len = r->details.len = 0;
     buf_add_string(&r->details, "{\"readings\":");
-    for (uint32_t i = 0; i < key_set_size(&r->readings) - has_more; i++) {
+    for (uint32_t i = 0; i < key_set_size(&r->readings) && i < s->max_readings; i++) {
         buf_add_byte(&r->text, i ? '|' : '{');
         add_escaped(&r->text, key_set_at(&r->readings, i));
         buf_add_byte(&r->details, i ? ',' : '[');
@@ -96,7 +115,7 @@ static void put_span(const settings *s, lister *r, const lattice_piece *span, st
                         .flags = span->rule->is_last_resort ? SAYSO_SPAN_LAST_RESORT : 0,
                         .details = buf_slice(&r->details)};
     step_replace(io, io->settled + span->end - span->start, buf_slice(&r->text), &label);
-    io->out->failed |= r->readings.failed;
+    io->out->failed |= r->readings.failed || r->bare_readings.failed;
 }
 
 static bool put_lists(const settings *s, lister *r, slice line, step_io *io)
@@ -186,6 +205,7 @@ static void release(void *state)
     VEC_FREE(r->choices);
     VEC_FREE(r->path);
     key_set_free(&r->readings);
+    key_set_free(&r->bare_readings);
     buf_free(&r->text);
     buf_free(&r->details);
 }

@@ -60,6 +60,9 @@ enum {
     /* Readings that can be listed for one span. */
     LIMIT_LISTED_READINGS = 10000,
 
+    /* Paths tried for each reading that is to be listed. Many may differ only in their commas. */
+    LIMIT_PATHS_PER_READING = 100,
+
     /* How many words the search for the nearest reading looks to either side of its best guess.
      * The band narrows on a line so long that nodes times words would pass LIMIT_BAND_CELLS. */
     LIMIT_BAND_WORDS = 64,
