@@ -41,7 +41,7 @@ enum {
     LIMIT_NUMBER_DIGITS = 40,
 
     /* Hints in a rule. Each can double the search for a reading. */
-    LIMIT_HINTS = 24,
+    LIMIT_HINTS = 32,
 
     /* The line whose readings are wanted, and the candidates for it. They are held whole. */
     LIMIT_LATTICE_LINE_BYTES = 8 * 1024 * 1024,
