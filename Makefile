@@ -18,10 +18,13 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
-LIB_OBJECTS := $(call objects,text io engine steps corpus) $(BUILD)/obj/packs.o
+LIB_OBJECTS := $(call objects,text io engine steps corpus) $(BUILD)/obj/packs.o \
+    $(BUILD)/obj/scripts.o
 COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
     $(BUILD)/obj/compiler/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
+SCRIPT_PACKS := $(PACK_DIR)/und.scripts \
+    $(sort $(patsubst lang/%/script.sayso,$(PACK_DIR)/%.scripts,$(wildcard lang/*/script.sayso)))
 CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all always run test test-programs asan asan-programs lint bench clean
@@ -49,11 +52,25 @@ $(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/sayso-compile
 # It is rewritten only if the list of packs has changed.
 $(BUILD)/obj/packs.c: always
 	@mkdir -p $(@D)
-	@tools/embed-packs.sh $(PACKS) >$@.new
+	@tools/embed-packs.sh pack_builtins $(PACKS) >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 $(BUILD)/obj/packs.o: $(BUILD)/obj/packs.c $(PACKS) src/engine/pack.h
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
+
+$(BUILD)/packs/%.scripts: lang/%/script.sayso $(BUILD)/sayso-compile
+	@mkdir -p $(@D)
+	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
+
+# For every language that has no script rules of its own.
+$(BUILD)/packs/und.scripts: grammars/scripts/all.sayso $(BUILD)/sayso-compile
+	@mkdir -p $(@D)
+	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
+
+$(BUILD)/obj/scripts.o: $(SCRIPT_PACKS) tools/embed-packs.sh src/engine/pack.h lang
+	@mkdir -p $(@D)
+	tools/embed-packs.sh script_builtins $(SCRIPT_PACKS) >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 # ---- The library and the command ----
 

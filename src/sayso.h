@@ -155,7 +155,8 @@ SAYSO_API const sayso_span *sayso_result_span(const sayso_result *result, size_t
 typedef struct sayso_job sayso_job;
 
 /* Takes steps and options as sayso_pipeline_new() does. The options "output", "json" and "threads"
- * steer the job itself. On failure *out is NULL. */
+ * steer the job itself, as do "check" and "inventory"; with "check", running it gives
+ * SAYSO_ERROR_FORMAT once it has listed any fault. On failure *out is NULL. */
 SAYSO_API sayso_status sayso_job_new(const char *steps, const sayso_options *options,
                                      sayso_job **out, sayso_error *error);
 
@@ -206,7 +207,7 @@ SAYSO_API void sayso_string_free(char *text);
 typedef struct sayso_language_info {
     const char *tag;      /* "en-GB" */
     const char *name;     /* "English (United Kingdom)" */
-    const char *coverage; /* "full" or "basic" */
+    const char *coverage; /* "full", "basic", or "script" if it has only script rules */
     const char *steps;    /* the steps that it has rules for, separated by spaces */
     const char *classes;  /* the classes of its rules, separated by spaces */
     const char *styles;   /* what the option "style" takes: "zero=oh|zero and=no|yes" */

@@ -24,9 +24,10 @@ typedef struct invocation {
 } invocation;
 
 enum {
-    COMMAND_READS_TEXT = 1,   /* it takes the options that are used by "*" */
-    COMMAND_OWN_FLAGS = 2,    /* its arguments are not parsed */
-    COMMAND_TEXT_OPERANDS = 4 /* its operands are lines of input, not files */
+    COMMAND_READS_TEXT = 1,    /* it takes the options that are used by "*" */
+    COMMAND_OWN_FLAGS = 2,     /* its arguments are not parsed */
+    COMMAND_TEXT_OPERANDS = 4, /* its operands are lines of input, not files */
+    COMMAND_RUNS_CHAINS = 8    /* it takes the options of every step */
 };
 
 /* A row of command_table.def. */

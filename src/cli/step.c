@@ -1,4 +1,4 @@
-/* The commands that run one step over every line of their input. */
+/* The commands that run a step, or a chain of them, over every line of their input. */
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,9 +46,16 @@ int run_step(const invocation *call)
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 
+    const char *steps = call->command->name;
+    if (call->command->flags & COMMAND_RUNS_CHAINS)
+        steps = sayso_options_get(call->options, "steps");
+    if (!steps || !*steps) {
+        complain("%s needs --steps, as in --steps clean,fold", call->command->name);
+        return EXIT_USAGE;
+    }
     sayso_error error;
     sayso_job *job;
-    if (sayso_job_new(call->command->name, call->options, &job, &error) != SAYSO_OK)
+    if (sayso_job_new(steps, call->options, &job, &error) != SAYSO_OK)
         return report(&error);
     int status = add_inputs(job, call);
     if (status == EXIT_DONE && sayso_job_run(job, &error) != SAYSO_OK) {

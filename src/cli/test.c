@@ -161,7 +161,8 @@ static char *folder_of(const char *path)
 static void run_file(tester *t, const char *path)
 {
     bool is_stdin = strcmp(path, "-") == 0;
-    bool chosen = arguments_find(t->call, "lang") || arguments_find(t->call, "pack");
+    bool chosen = arguments_find(t->call, "lang") || arguments_find(t->call, "pack") ||
+                  arguments_find(t->call, "scripts");
     t->name = is_stdin ? "standard input" : path;
     t->folder = is_stdin || chosen ? NULL : folder_of(path);
     t->setups = NULL;

@@ -7,7 +7,7 @@
 
 int32_t grammar_fold(const grammar *g, int32_t c)
 {
-    if (c < 0x80)
+    if (c < 0x80 || g->scripts.text)
         return c;
     VEC_EACH (fold, g->folds)
         if (fold->from == c)
@@ -56,6 +56,17 @@ USet *unicode_word_letters(void)
     if (!set)
         out_of_memory();
     return set;
+}
+
+void cut_at_edges(char *is_edge, const USet *set)
+{
+    for (int32_t i = 0; i < uset_getItemCount(set); i++) {
+        UChar32 first;
+        UChar32 last;
+        UErrorCode status = U_ZERO_ERROR;
+        uset_getItem(set, i, &first, &last, NULL, 0, &status);
+        is_edge[first] = is_edge[last + 1] = 1;
+    }
 }
 
 void add_pcre_char(buf *source, int32_t c)

@@ -13,17 +13,6 @@ typedef struct run {
 
 typedef VEC(run) runs;
 
-static void cut_at_edges(char *is_edge, const USet *set)
-{
-    for (int32_t i = 0; i < uset_getItemCount(set); i++) {
-        UChar32 first;
-        UChar32 last;
-        UErrorCode status = U_ZERO_ERROR;
-        uset_getItem(set, i, &first, &last, NULL, 0, &status);
-        is_edge[first] = is_edge[last + 1] = 1;
-    }
-}
-
 static void pack_folds(packer *p, char *is_edge)
 {
     USet *folding = unicode_set("[\\p{Nd}\\p{Zs}]");

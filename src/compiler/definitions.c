@@ -288,7 +288,7 @@ static void parse_definition(grammar *g, definition *d)
         parse_paradigm(g, d);
     else if (d->kind == DEFINE_IMPORT && (!strchr(d->header, '=') || d->body.n))
         fail(d->at, "expected one line, such as \"import %s = KEY from FILE\"", d->name);
-    else if (d->kind != DEFINE_FEATURE && d->kind != DEFINE_RULE && d->kind != DEFINE_IMPORT &&
+    else if (d->kind != DEFINE_FEATURE && d->kind < DEFINE_RULE && d->kind != DEFINE_IMPORT &&
              *d->header)
         fail(d->at, "expected nothing after the name \"%s\", and the rows under it", d->name);
     else if (d->kind == DEFINE_REWRITE)

@@ -87,7 +87,12 @@ typedef enum definition_kind {
     DEFINE_FEATURE,
     DEFINE_NUMERAL,
     DEFINE_COMMON,
-    DEFINE_RULE
+    DEFINE_RULE,
+    /* In a file of script rules */
+    DEFINE_REPAIR,
+    DEFINE_FOLD,
+    DEFINE_GRAPHEME,
+    DEFINE_PART
 } definition_kind;
 
 typedef struct definition {
@@ -114,6 +119,7 @@ typedef struct feature {
 
 typedef struct grammar {
     const char *tag, *other_tags, *coverage;
+    line scripts; /* what follows the tag on a `scripts` line; the text is NULL without one */
     VEC(const char *) roots; /* where includes are sought */
     VEC(const char *) files;
     dict included, names, charsets;
@@ -168,7 +174,7 @@ feature_spec parse_features(const grammar *g, place at, const char *text);
 
 /* ---- characters.c ---- */
 
-/* A character, or text, as rules see it. */
+/* A character, or text, as rules see it. Script rules see every character as it is. */
 int32_t grammar_fold(const grammar *g, int32_t c);
 const char *grammar_fold_text(const grammar *g, const char *text);
 
@@ -180,6 +186,9 @@ USet *unicode_set(const char *icu_pattern);
 
 /* Letters and marks that can be inside a word. Scripts written without spaces have none. */
 USet *unicode_word_letters(void);
+
+/* Marks where each range of a set starts, and the code point after its end. */
+void cut_at_edges(char *is_edge, const USet *set);
 
 void add_pcre_char(buf *source, int32_t c);
 

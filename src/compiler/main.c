@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #include "compiler/packer.h"
+#include "compiler/script.h"
 
 static const char usage[] =
     "Usage: sayso compile GRAMMAR -o PACK\n"
     "\n"
-    "Compiles a grammar into a pack, which --pack then loads.\n"
+    "Compiles a grammar into a pack, which --pack then loads; or script rules, for --scripts.\n"
     "\n"
     "  -o, --output PACK      where to write the pack\n"
     "  -I, --include FOLDER   a further place to look for included files\n"
@@ -101,10 +102,26 @@ static slice dependencies(const grammar *g, const char *target)
     return slice_of(finish_text(&rules));
 }
 
+static slice compile_grammar(grammar *g, const char *far)
+{
+    static packer p;
+    grammar_parse(g);
+    packer_begin(&p, g);
+    pack_rules(&p);
+    if (p.n_faults)
+        give_up();
+    pack_shapes(&p);
+    pack_plain_words(&p);
+    pack_spoken_words(&p);
+    slice bytes = packer_finish(&p);
+    if (far)
+        write_file(g, far, packer_export(&p));
+    return bytes;
+}
+
 int main(int argc, char **argv)
 {
     static grammar g;
-    static packer p;
     arguments a = parse_arguments(argc, argv, &g);
     add_builtin_roots(&g);
 
@@ -115,17 +132,9 @@ int main(int argc, char **argv)
     grammar_read(&g, a.source);
     if (!g.tag)
         fail((place){a.source, 0}, "expected a line such as \"language en\"");
-    grammar_parse(&g);
-    packer_begin(&p, &g);
-    pack_rules(&p);
-    if (p.n_faults)
-        return 1;
-    pack_shapes(&p);
-    pack_plain_words(&p);
-    pack_spoken_words(&p);
-    slice bytes = packer_finish(&p);
-    if (a.far)
-        write_file(&g, a.far, packer_export(&p));
+    if (g.scripts.text && a.far)
+        fail(g.scripts.at, "script rules have no transducers to write to an archive");
+    slice bytes = g.scripts.text ? script_compile(&g) : compile_grammar(&g, a.far);
     if (a.output)
         write_file(&g, a.output, bytes);
     if (a.depends)

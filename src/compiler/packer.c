@@ -85,7 +85,7 @@ static void pack_numerals(packer *p)
     }
 }
 
-static const char *english_name(const char *tag)
+const char *english_name(const char *tag)
 {
     UChar name[128];
     UErrorCode status = U_ZERO_ERROR;
@@ -143,13 +143,28 @@ static void describe(packer *p)
     info->steps = packer_string(p, finish_text(&steps));
 }
 
-static pack_range add_section(buf *bytes, const void *items, size_t size)
+slice seal_pack(const grammar *g, const char *magic, uint32_t version, const slice *sections,
+                size_t n_sections)
 {
-    while (bytes->len % PACK_ALIGN)
-        buf_add_byte(bytes, 0);
-    pack_range range = {(uint32_t)bytes->len, (uint32_t)size};
-    buf_add(bytes, items, size);
-    return range;
+    pack_header header = {.version = version};
+    buf bytes = {0};
+    buf_add(&bytes, &header, sizeof header);
+    for (size_t i = 0; i < n_sections; i++) {
+        while (bytes.len % PACK_ALIGN)
+            buf_add_byte(&bytes, 0);
+        header.sections[i] = (pack_range){(uint32_t)bytes.len, (uint32_t)sections[i].len};
+        buf_add(&bytes, sections[i].at, sections[i].len);
+    }
+    finish_text(&bytes);
+    if (bytes.len > UINT32_MAX)
+        fail((place){g->files.at[0], 0}, "a pack holds at most 4 GB");
+    size_t summed_from = offsetof(pack_header, sections);
+    memcpy(header.magic, magic, sizeof header.magic);
+    header.size_bytes = (uint32_t)bytes.len;
+    memcpy(bytes.at, &header, sizeof header);
+    header.checksum = slice_hash((slice){bytes.at + summed_from, bytes.len - summed_from});
+    memcpy(bytes.at, &header, sizeof header);
+    return buf_slice(&bytes);
 }
 
 slice packer_finish(packer *p)
@@ -160,21 +175,10 @@ slice packer_finish(packer *p)
     VEC_EACH (op, p->b.ops)
         PUSH(p->ops, *op);
 
-    pack_header header = {.version = PACK_VERSION};
-    buf bytes = {0};
-    buf_add(&bytes, &header, sizeof header);
-#define X(id, name, type)                                                                          \
-    header.sections[id] = add_section(&bytes, p->name.at, p->name.n * sizeof(type));
-    PACK_SECTIONS(X)
+    slice sections[] = {
+#define X(id, name, type) {(const char *)p->name.at, p->name.n * sizeof(type)},
+        PACK_SECTIONS(X)
 #undef X
-    finish_text(&bytes);
-    if (bytes.len > UINT32_MAX)
-        fail((place){p->b.g->files.at[0], 0}, "a pack holds at most 4 GB");
-    size_t summed_from = offsetof(pack_header, sections);
-    memcpy(header.magic, PACK_MAGIC, sizeof header.magic);
-    header.size_bytes = (uint32_t)bytes.len;
-    memcpy(bytes.at, &header, sizeof header);
-    header.checksum = slice_hash((slice){bytes.at + summed_from, bytes.len - summed_from});
-    memcpy(bytes.at, &header, sizeof header);
-    return buf_slice(&bytes);
+    };
+    return seal_pack(p->b.g, PACK_MAGIC, PACK_VERSION, sections, COUNT_OF(sections));
 }

@@ -39,6 +39,13 @@ uint32_t packer_string(packer *p, const char *text);
 /* "file:line", the file without the folders that differ from one machine to the next. */
 uint32_t packer_place(packer *p, place at);
 
+/* The language's name, by CLDR; or else the tag. */
+const char *english_name(const char *tag);
+
+/* Sections behind a header, with their checksum. */
+slice seal_pack(const grammar *g, const char *magic, uint32_t version, const slice *sections,
+                size_t n_sections);
+
 /* The whole pack. */
 slice packer_finish(packer *p);
 

@@ -20,7 +20,8 @@ static const struct keyword {
     {"paradigm", DEFINE_PARADIGM}, {"number", DEFINE_NUMBER},   {"map", DEFINE_MAP},
     {"rewrite", DEFINE_REWRITE},   {"feature", DEFINE_FEATURE}, {"style", DEFINE_FEATURE},
     {"numeral", DEFINE_NUMERAL},   {"common", DEFINE_COMMON},   {"rule", DEFINE_RULE},
-    {"import", DEFINE_IMPORT}};
+    {"import", DEFINE_IMPORT},     {"repair", DEFINE_REPAIR},   {"fold", DEFINE_FOLD},
+    {"grapheme", DEFINE_GRAPHEME}, {"part", DEFINE_PART}};
 
 typedef struct statement {
     line head;
@@ -197,7 +198,7 @@ static void extend(definition *d, const statement *s, const char *header)
     __typeof__(d->body) body = {0};
     if (*header)
         fail(s->head.at, "expected the added lines under \"extend\", indented");
-    if (d->kind != DEFINE_TABLE && d->kind != DEFINE_WORDS && d->kind != DEFINE_RULE &&
+    if (d->kind != DEFINE_TABLE && d->kind != DEFINE_WORDS && d->kind < DEFINE_RULE &&
         d->kind != DEFINE_COMMON && d->kind != DEFINE_REWRITE)
         fail(s->head.at, "only a table, words, rewrite, common or rule can be extended");
     VEC_EACH (l, s->body)
@@ -221,8 +222,11 @@ static void define(grammar *g, const statement *s, const char *word, const char 
     if (k == keywords + COUNT_OF(keywords))
         fail(at,
              "expected language, serves, include, same, feature, style, pattern, words, table, "
-             "paradigm, number, map, rewrite, import, numeral, common or rule, but found \"%s\"",
+             "paradigm, number, map, rewrite, import, numeral, common or rule (or, for script "
+             "rules, scripts, repair, fold, grapheme or part), but found \"%s\"",
              word);
+    if (k->kind > DEFINE_RULE && !g->scripts.text)
+        fail(at, "expected a line such as \"scripts fa\" before the first \"%s\"", word);
     parser p = {g, at, rest, 0};
     const char *name = parser_name(&p);
     if (!name)
@@ -265,6 +269,14 @@ static void run_statement(grammar *g, const statement *s)
             fail(s->head.at, "expected a language tag, and then \"basic\" or nothing");
     } else if (is_text(word, "serves")) {
         g->other_tags = rest;
+    } else if (is_text(word, "scripts")) {
+        const char *tag = take_word(&rest);
+        if (!*tag)
+            fail(s->head.at, "expected a language tag, and then any of clean, fold and graphemes");
+        if (!g->scripts.text) {
+            g->tag = tag;
+            g->scripts = (line){s->head.at, rest};
+        }
     } else if (is_text(word, "include")) {
         include(g, s->head.at, rest);
     } else if (is_text(word, "same")) {

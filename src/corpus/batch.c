@@ -2,6 +2,7 @@
 #include "corpus/batch.h"
 
 #include "corpus/json.h"
+#include "corpus/report.h"
 #include "io/lines.h"
 #include "text/error.h"
 
@@ -37,7 +38,7 @@ static void use_held(batch *b)
 void batch_run(batch *b, const sayso_job *job, sayso_result *result, slice block)
 {
     start(b);
-    if (!job->json && sayso_run(result, block.at, block.len, NULL) == SAYSO_OK) {
+    if (!job->needs_spans && sayso_run(result, block.at, block.len, NULL) == SAYSO_OK) {
         b->output = text_of(result);
         b->n_lines = lines_count(block);
         return;
@@ -46,7 +47,9 @@ void batch_run(batch *b, const sayso_job *job, sayso_result *result, slice block
     for (slice line; block.len && slice_split(&block, '\n', &line); b->n_lines++) {
         if (sayso_run(result, line.at, line.len + 1, &b->error) != SAYSO_OK)
             break;
-        if (job->json)
+        if (job->checks)
+            report_add_findings(&b->held, b->n_lines, line, result, job->json);
+        else if (job->needs_spans)
             json_add_result(&b->held, line, result);
         else
             hold(b, text_of(result));

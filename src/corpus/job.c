@@ -33,6 +33,25 @@ static sayso_status read_threads(sayso_job *job, sayso_error *error)
     return SAYSO_OK;
 }
 
+static sayso_status read_form(sayso_job *job, const char *steps, sayso_error *error)
+{
+    const char *last_step = strrchr(steps, ',') ? strrchr(steps, ',') + 1 : steps;
+    job->json = options_on(job->options, "json");
+    job->checks = options_on(job->options, "check");
+    job->takes_inventory = options_on(job->options, "inventory");
+    job->needs_spans = job->checks || (job->json && !job->takes_inventory);
+    if (job->checks && strcmp(steps, "clean") != 0)
+        return error_set(error, SAYSO_ERROR_USAGE, "the option \"check\" is for clean alone");
+    if (job->takes_inventory && strcmp(last_step, "graphemes") != 0)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "the option \"inventory\" needs graphemes as the last step");
+    sayso_status status =
+        sayso_options_set(job->options, "spans", job->needs_spans ? "true" : "false", error);
+    if (status == SAYSO_OK && job->takes_inventory)
+        status = sayso_options_set(job->options, "separator", "\n", error);
+    return status;
+}
+
 sayso_status sayso_job_new(const char *steps, const sayso_options *options, sayso_job **out,
                            sayso_error *error)
 {
@@ -40,10 +59,9 @@ sayso_status sayso_job_new(const char *steps, const sayso_options *options, says
     *out = NULL;
     if (!job)
         return error_memory(error);
-    job->json = options_on(options, "json");
     sayso_status status = options_copy(options, &job->options, error);
     if (status == SAYSO_OK)
-        status = sayso_options_set(job->options, "spans", job->json ? "true" : "false", error);
+        status = read_form(job, steps, error);
     if (status == SAYSO_OK)
         status = read_threads(job, error);
     if (status == SAYSO_OK)

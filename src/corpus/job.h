@@ -17,6 +17,8 @@ struct sayso_job {
     VEC(job_source) sources;
     size_t max_threads;
     bool json;
+    bool checks, takes_inventory; /* see report.h */
+    bool needs_spans;             /* and so takes whole lines, one at a time */
 };
 
 #endif

@@ -4,7 +4,7 @@
 #include "text/utf8.h"
 
 /* With the option "invalid" at "replace", the input may hold bytes that JSON must not. */
-static void add_mended(buf *out, slice text)
+void json_add_mended(buf *out, slice text)
 {
     if (utf8_valid_prefix(text) == text.len) {
         buf_add_json(out, text);
@@ -56,7 +56,7 @@ static slice part_of(slice text, size_t start, size_t end)
     return (slice){text.at + start, end - start};
 }
 
-static void add_span(buf *out, const sayso_span *span, slice line, slice output)
+void json_add_span(buf *out, const sayso_span *span, slice line, slice output)
 {
     slice before = part_of(line, span->in_start, span->in_end);
     slice after = part_of(output, span->out_start, span->out_end);
@@ -68,7 +68,7 @@ static void add_span(buf *out, const sayso_span *span, slice line, slice output)
     add_offset(out, ",\"out_start\":", (size_t)(after.at - output.at));
     add_offset(out, ",\"out_end\":", (size_t)(after.at - output.at) + after.len);
     buf_add_string(out, ",\"input\":");
-    add_mended(out, before);
+    json_add_mended(out, before);
     buf_add_string(out, ",\"output\":");
     buf_add_json(out, after);
     if (span->flags & SAYSO_SPAN_LAST_RESORT)
@@ -85,14 +85,14 @@ void json_add_result(buf *out, slice line, const sayso_result *result)
     if (output.len && output.at[output.len - 1] == '\n')
         output.len--;
     buf_add_string(out, "{\"input\":");
-    add_mended(out, line);
+    json_add_mended(out, line);
     buf_add_string(out, ",\"output\":");
     buf_add_json(out, output);
     buf_add_string(out, ",\"spans\":[");
     for (size_t i = 0; i < sayso_result_n_spans(result); i++) {
         if (i)
             buf_add_byte(out, ',');
-        add_span(out, sayso_result_span(result, i), line, output);
+        json_add_span(out, sayso_result_span(result, i), line, output);
     }
     buf_add_string(out, "]}\n");
 }

@@ -3,12 +3,14 @@
 
 #include "text/error.h"
 
-sayso_status queue_open(queue *q, output *out, size_t n_threads, sayso_error *error)
+sayso_status queue_open(queue *q, const sayso_job *job, output *out, sayso_error *error)
 {
     *q = (queue){.lock = PTHREAD_MUTEX_INITIALIZER,
                  .moved = PTHREAD_COND_INITIALIZER,
-                 .n_slots = n_threads + 4, /* the spare ones let threads run past a slow batch */
-                 .out = out};
+                 .n_slots =
+                     job->max_threads + 4, /* the spare ones let threads run past a slow batch */
+                 .out = out,
+                 .report.job = job};
     q->slots = mem_new(q->n_slots, sizeof *q->slots);
     return q->slots ? SAYSO_OK : error_memory(error);
 }
@@ -20,6 +22,7 @@ void queue_close(queue *q)
     for (size_t i = 0; i < q->n_slots; i++)
         buf_free(&q->slots[i].batch.held);
     mem_free(q->slots);
+    report_free(&q->report);
     pthread_cond_destroy(&q->moved);
     pthread_mutex_destroy(&q->lock);
 }
@@ -37,8 +40,10 @@ batch *queue_take(queue *q)
 /* False if nothing more should be written. */
 static bool write_batch(queue *q, const batch *b)
 {
-    q->n_lines = (b->starts_input ? 0 : q->n_lines) + b->n_lines;
-    if (output_write(q->out, b->output, &q->error) != SAYSO_OK || q->out->reader_left)
+    size_t n_earlier = b->starts_input ? 0 : q->n_lines;
+    q->n_lines = n_earlier + b->n_lines;
+    if (report_take(&q->report, b->output, b->name, n_earlier, q->out, &q->error) != SAYSO_OK ||
+        q->out->reader_left)
         return false;
     if (b->error.status == SAYSO_OK)
         return true;

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 #include "corpus/batch.h"
-#include "io/output.h"
+#include "corpus/report.h"
 
 typedef struct queue {
     pthread_mutex_t lock;
@@ -23,11 +23,12 @@ typedef struct queue {
 
     /* These belong to the thread whose turn it is. */
     output *out;
+    report report;
     size_t n_lines; /* written of the present input */
     sayso_error error;
 } queue;
 
-sayso_status queue_open(queue *q, output *out, size_t n_threads, sayso_error *error);
+sayso_status queue_open(queue *q, const sayso_job *job, output *out, sayso_error *error);
 void queue_close(queue *q);
 
 /* The batch for the next place in the output, once there is room. NULL if the job has stopped. */

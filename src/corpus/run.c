@@ -64,7 +64,8 @@ static bool read_block(run *r, buf *block)
     buf_clear(block);
     while (status == SAYSO_OK) {
         if (r->n_opened)
-            status = (r->job->json ? lines_next_whole : lines_next)(&r->from, block, &r->error);
+            status =
+                (r->job->needs_spans ? lines_next_whole : lines_next)(&r->from, block, &r->error);
         if (status != SAYSO_OK || block->len || r->n_opened == r->job->sources.n)
             break;
         status = open_next(r);
@@ -164,11 +165,15 @@ sayso_status sayso_job_run(sayso_job *job, sayso_error *error)
     run r = {.job = job, .reading = PTHREAD_MUTEX_INITIALIZER};
     sayso_status status = output_open(&r.out, sayso_options_get(job->options, "output"), error);
     if (status == SAYSO_OK)
-        status = queue_open(&r.queue, &r.out, job->max_threads, error);
+        status = queue_open(&r.queue, job, &r.out, error);
     if (status == SAYSO_OK)
         status = run_workers(&r, error);
     if (status == SAYSO_OK)
+        status = report_finish(&r.queue.report, &r.out, error);
+    if (status == SAYSO_OK)
         status = output_finish(&r.out, error);
+    if (status == SAYSO_OK)
+        status = report_verdict(&r.queue.report, error);
     lines_close(&r.from);
     queue_close(&r.queue);
     output_close(&r.out);

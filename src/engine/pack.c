@@ -41,11 +41,11 @@ static size_t matching_len(const pack_builtin *builtin, const char *tag)
     return is_script && !tag_starts_with(next, slice_of(pack_string(&p, p.info->script))) ? 0 : len;
 }
 
-const pack_builtin *pack_find_builtin(const char *tag)
+const pack_builtin *pack_find_among(const pack_builtin *builtins, const char *tag)
 {
     const pack_builtin *best = NULL;
     size_t best_len = 0;
-    for (const pack_builtin *builtin = pack_builtins; builtin->tag; builtin++) {
+    for (const pack_builtin *builtin = builtins; builtin->tag; builtin++) {
         size_t len = matching_len(builtin, tag);
         if (len > best_len) {
             best = builtin;
@@ -53,6 +53,11 @@ const pack_builtin *pack_find_builtin(const char *tag)
         }
     }
     return best;
+}
+
+const pack_builtin *pack_find_builtin(const char *tag)
+{
+    return pack_find_among(pack_builtins, tag);
 }
 
 void pack_view(pack *p, const void *bytes)
@@ -66,57 +71,70 @@ void pack_view(pack *p, const void *bytes)
 }
 
 /* Reads no more than the header promises, so that a huge foreign file is refused at once. */
-static void read_bytes(FILE *file, buf *bytes)
+static void read_bytes(FILE *file, const char *magic, buf *bytes)
 {
     size_t want = sizeof(pack_header);
     while (bytes->len < want && buf_reserve(bytes, 1 << 16)) {
         size_t n = fread(bytes->at + bytes->len, 1, 1 << 16, file);
         bytes->len += n;
         const pack_header *header = (const void *)bytes->at;
-        if (!n || bytes->len < sizeof *header || memcmp(header->magic, PACK_MAGIC, 8) != 0)
+        if (!n || bytes->len < sizeof *header || memcmp(header->magic, magic, 8) != 0)
             break;
         want = (size_t)header->size_bytes + 1;
     }
 }
 
-static const char *fault_of(pack *p)
+static const char *fault_of(const buf *bytes, const pack_kind *kind)
 {
-    const pack_header *header = (const void *)p->file.at;
+    const pack_header *header = (const void *)bytes->at;
     size_t summed_from = offsetof(pack_header, sections);
-    if (p->file.len < 8 || memcmp(header->magic, PACK_MAGIC, 8) != 0)
-        return "not a pack; `sayso compile` makes one from a grammar";
-    if (p->file.len < sizeof *header)
+    if (bytes->len < 8 || memcmp(header->magic, kind->magic, 8) != 0)
+        return kind->if_foreign;
+    if (bytes->len < sizeof *header)
         return "the pack is cut short";
-    if (header->version != PACK_VERSION)
+    if (header->version != kind->version)
         return "the pack's format is newer than this version of sayso";
-    if (p->file.len < header->size_bytes)
+    if (bytes->len < header->size_bytes)
         return "the pack is cut short";
-    if (header->checksum !=
-        slice_hash((slice){p->file.at + summed_from, p->file.len - summed_from}))
+    if (header->checksum != slice_hash((slice){bytes->at + summed_from, bytes->len - summed_from}))
         return "the pack is damaged: its checksum is wrong";
-    for (size_t i = 0; i < PACK_N_SECTIONS; i++) {
+    for (size_t i = 0; i < kind->n_sections; i++) {
         pack_range section = header->sections[i];
-        if (section.first % PACK_ALIGN || (uint64_t)section.first + section.n > p->file.len)
+        if (section.first % PACK_ALIGN || (uint64_t)section.first + section.n > bytes->len)
             return "the pack is damaged";
     }
-    pack_view(p, header);
-    return pack_is_sound(p) ? NULL : "the pack is damaged";
+    return NULL;
 }
 
-sayso_status pack_read_file(pack *p, const char *path, sayso_error *error)
+sayso_status pack_read_bytes(buf *bytes, const char *path, const pack_kind *kind,
+                             sayso_error *error)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return error_set(error, SAYSO_ERROR_FILE, "%s: %s", path, strerror(errno));
-    read_bytes(file, &p->file);
+    read_bytes(file, kind->magic, bytes);
     int cause = ferror(file) ? errno : 0;
     (void)fclose(file);
-    if (p->file.failed)
+    if (bytes->failed)
         return error_memory(error);
     if (cause)
         return error_set(error, SAYSO_ERROR_FILE, "%s: %s", path, strerror(cause));
-    const char *fault = fault_of(p);
+    const char *fault = fault_of(bytes, kind);
     return fault ? error_set(error, SAYSO_ERROR_FORMAT, "%s: %s", path, fault) : SAYSO_OK;
+}
+
+sayso_status pack_read_file(pack *p, const char *path, sayso_error *error)
+{
+    static const pack_kind kind = {
+        PACK_MAGIC, PACK_VERSION, PACK_N_SECTIONS,
+        "not a pack; `sayso compile` makes one from a grammar, and script rules go to --scripts"};
+    sayso_status status = pack_read_bytes(&p->file, path, &kind, error);
+    if (status != SAYSO_OK)
+        return status;
+    pack_view(p, p->file.at);
+    if (!pack_is_sound(p))
+        return error_set(error, SAYSO_ERROR_FORMAT, "%s: the pack is damaged", path);
+    return SAYSO_OK;
 }
 
 void pack_close(pack *p)

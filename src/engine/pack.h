@@ -26,6 +26,18 @@ extern const pack_builtin pack_builtins[];
 
 /* The built-in pack for a BCP 47 tag or, failing that, for its shorter forms; or NULL. */
 const pack_builtin *pack_find_builtin(const char *tag);
+const pack_builtin *pack_find_among(const pack_builtin *builtins, const char *tag);
+
+/* What tells the two kinds of pack apart: a grammar's, and that of script rules. */
+typedef struct pack_kind {
+    const char *magic;
+    uint32_t version, n_sections;
+    const char *if_foreign; /* the complaint about any other file */
+} pack_kind;
+
+/* Reads a file, and verifies its header, its checksum and that its sections lie inside it. */
+sayso_status pack_read_bytes(buf *bytes, const char *path, const pack_kind *kind,
+                             sayso_error *error);
 
 /* Points into bytes that are known to be sound. Such a pack needs no pack_close(). */
 void pack_view(pack *p, const void *bytes);

@@ -82,6 +82,7 @@ static void release(void *state)
 }
 
 const step_type explain_step = {.name = "explain",
+                                .wants_clean = true,
                                 .open = language_open_step,
                                 .close = language_close_step,
                                 .state_size = sizeof(explainer),

@@ -1,6 +1,7 @@
 /* Building a pipeline from the names of its steps. */
 #include "steps/pipeline.h"
 
+#include "steps/clean.h"
 #include "steps/decode.h"
 #include "text/error.h"
 #include "text/options.h"
@@ -31,6 +32,25 @@ static sayso_status unknown_step(slice name, sayso_error *error)
     return SAYSO_ERROR_USAGE;
 }
 
+static bool has_cleaned(const sayso_pipeline *pipeline)
+{
+    for (size_t i = 0; i < pipeline->n_steps; i++)
+        if (strcmp(pipeline->steps[i].type->name, implied_clean_step.name) == 0)
+            return true;
+    return false;
+}
+
+static sayso_status open_step(sayso_pipeline *pipeline, const step_type *type,
+                              const sayso_options *options, sayso_error *error)
+{
+    if (pipeline->n_steps == LIMIT_STEPS)
+        return error_set(error, SAYSO_ERROR_LIMIT, "a pipeline has at most %d steps",
+                         LIMIT_STEPS - 1);
+    struct pipeline_step *step = &pipeline->steps[pipeline->n_steps++];
+    step->type = type;
+    return type->open(options, &step->shared, error);
+}
+
 static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_options *options,
                              sayso_error *error)
 {
@@ -39,12 +59,10 @@ static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_o
         type++;
     if (!*type)
         return unknown_step(name, error);
-    if (pipeline->n_steps == LIMIT_STEPS)
-        return error_set(error, SAYSO_ERROR_LIMIT, "a pipeline has at most %d steps",
-                         LIMIT_STEPS - 1);
-    struct pipeline_step *step = &pipeline->steps[pipeline->n_steps++];
-    step->type = *type;
-    return step->type->open(options, &step->shared, error);
+    sayso_status status = SAYSO_OK;
+    if ((*type)->wants_clean && options_on(options, "clean") && !has_cleaned(pipeline))
+        status = open_step(pipeline, &implied_clean_step, options, error);
+    return status == SAYSO_OK ? open_step(pipeline, *type, options, error) : status;
 }
 
 sayso_status sayso_pipeline_new(const char *steps, const sayso_options *options,

@@ -73,6 +73,7 @@ static void release(void *state)
 }
 
 const step_type speak_step = {.name = "speak",
+                              .wants_clean = true,
                               .open = language_open_step,
                               .close = language_close_step,
                               .state_size = sizeof(speaker),

@@ -45,6 +45,7 @@ void step_end_line(step_io *io);
 
 typedef struct step_type {
     const char *name;
+    bool wants_clean; /* a pipeline cleans the text first, unless the option "clean" is off */
 
     /* Builds what threads share. After a failure close() is still called, if *step is set. */
     sayso_status (*open)(const sayso_options *options, void **step, sayso_error *error);

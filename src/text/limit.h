@@ -71,6 +71,21 @@ enum {
     /* Steps that PCRE2 may take to split one span into its fields. */
     LIMIT_PATTERN_STEPS = 1000000,
 
+    /* Characters in the match of a script rule's row, and in what must follow it. */
+    LIMIT_ROW_CHARS = 8,
+
+    /* Characters that clean and fold may read again, for each byte. Only rules that undo each other
+     * come near it: the ligature that grows most needs six. */
+    LIMIT_REWRITE_STEPS_PER_BYTE = 64,
+
+    /* Characters that clean and fold hold when all of them change, as in a line of capitals; and
+     * when a row is always under way too. No repair reaches further back. */
+    LIMIT_WINDOW_CHARS = 256,
+    LIMIT_OPEN_WINDOW_CHARS = 64 * 1024,
+
+    /* A run of marks or of deleted characters, which NFC must see whole. */
+    LIMIT_MARK_RUN_BYTES = 16 << 20,
+
     /* Arcs that the walker may follow for one span, in any direction. */
     LIMIT_WALK_STEPS = 2000000
 };

@@ -1,0 +1,20 @@
+/* NFC of one character and its marks, in linear time however many marks there are. */
+#ifndef SAYSO_TEXT_NFC_H
+#define SAYSO_TEXT_NFC_H
+
+#include <stdint.h>
+
+#include "text/vec.h"
+
+/* Zeroed, or with chars.n set to 0, it is empty. */
+typedef struct nfc_unit {
+    VEC(int32_t) chars, spare;
+} nfc_unit;
+
+/* Adds characters one by one, then leaves their NFC in unit->chars. False if memory ran out. */
+bool nfc_add(nfc_unit *unit, int32_t c);
+bool nfc_finish(nfc_unit *unit);
+
+void nfc_free(nfc_unit *unit);
+
+#endif
