@@ -13,8 +13,9 @@ typedef struct offers {
 typedef struct attempt {
     classifier *c;
     const pack_rule *rule;
+    size_t start, end;
     offers hints[LIMIT_HINTS];
-    size_t n_hints;
+    bool is_read[LIMIT_HINTS];
     feature_set failures[MAX_FAILURES];
     size_t n_failures;
 } attempt;
@@ -71,11 +72,28 @@ static bool say_with(attempt *a, feature_set features)
     return false;
 }
 
+/* Looking at the neighbours is the dear part, so it is not done for a hint that could change
+ * nothing: once a noun has given the case, no verb is sought. */
+static bool has_offers(attempt *a, size_t index, feature_set features)
+{
+    const pack *p = &a->c->lang->pack;
+    const pack_hint *hint = &p->hints[a->rule->hints.first + index];
+    feature_set narrowed = pack_apply(p, hint->op, features);
+    if (!pack_possible(p, narrowed) || (narrowed == features && hint->pattern == PACK_NONE))
+        return false;
+    if (!a->is_read[index])
+        read_hint(a->c, hint, hint->side == PACK_LEFT ? a->start : a->end, &a->hints[index]);
+    a->is_read[index] = true;
+    return a->hints[index].n > 0;
+}
+
 static bool follow_hints(attempt *a, size_t first, feature_set features)
 {
     if (!walker_spend(&a->c->walker))
         return false;
-    if (first == a->n_hints)
+    while (first < a->rule->hints.n && !has_offers(a, first, features))
+        first++;
+    if (first == a->rule->hints.n)
         return say_with(a, features);
     const offers *o = &a->hints[first];
     for (size_t i = 0; i < o->n; i++) {
@@ -91,12 +109,10 @@ bool hints_say(classifier *c, const pack_rule *rule, size_t start, size_t end)
     attempt a;
     a.c = c;
     a.rule = rule;
-    a.n_hints = a.n_failures = 0;
-    for (uint32_t i = 0; i < rule->hints.n; i++) {
-        const pack_hint *hint = &c->lang->pack.hints[rule->hints.first + i];
-        read_hint(c, hint, hint->side == PACK_LEFT ? start : end, &a.hints[a.n_hints]);
-        a.n_hints += a.hints[a.n_hints].n > 0;
-    }
+    a.start = start;
+    a.end = end;
+    a.n_failures = 0;
+    memset(a.is_read, 0, sizeof a.is_read);
     /* A style is the strongest wish, but a reading in another style is better than none. */
     return follow_hints(&a, 0, c->lang->style) ||
            follow_hints(&a, 0, c->lang->pack.info->all_values);

@@ -23,16 +23,37 @@ static inline size_t good_bytes(const unsigned char *s, size_t len, size_t *want
     return n;
 }
 
+/* How many of these eight bytes are valid: all, if each is ASCII or half of a two-byte character,
+ * as in Latin, Cyrillic and Arabic text; seven if the last begins one; or else none. */
+static size_t good_short_characters(const unsigned char *s)
+{
+    const uint64_t tops = 0x8080808080808080U;
+    uint64_t block;
+    memcpy(&block, s, sizeof block); /* little-endian, as packs are */
+    uint64_t leads = block & block << 1 & tops;
+    uint64_t trails = (block & tops) ^ leads;
+    uint64_t past_c1 = (block & 0x1E1E1E1E1E1E1E1EU) + 0x7F7F7F7F7F7F7F7FU;
+    if (leads << 8 != trails || (leads & (block << 2 | ~past_c1)))
+        return 0;
+    return 8 - (size_t)(leads >> 63);
+}
+
 size_t utf8_valid_prefix(slice text)
 {
     const unsigned char *s = (const unsigned char *)text.at;
     size_t pos = 0;
     while (pos < text.len) {
+        uint64_t block[2];
+        if (s[pos] < 0xE0 && text.len - pos >= sizeof block) {
+            memcpy(block, s + pos, sizeof block);
+            size_t n = (block[0] | block[1]) & 0x8080808080808080U ? good_short_characters(s + pos)
+                                                                   : sizeof block;
+            pos += n;
+            if (n)
+                continue;
+        }
         if (s[pos] < 0x80) {
-            uint64_t block[2] = {~(uint64_t)0, 0};
-            if (text.len - pos >= sizeof block)
-                memcpy(block, s + pos, sizeof block);
-            pos += (block[0] | block[1]) & 0x8080808080808080U ? 1 : sizeof block;
+            pos++;
             continue;
         }
         size_t want;
