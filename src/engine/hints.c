@@ -15,7 +15,7 @@ typedef struct attempt {
     const pack_rule *rule;
     size_t start, end;
     offers hints[LIMIT_HINTS];
-    bool is_read[LIMIT_HINTS];
+    uint64_t unread; /* a bit for each hint */
     feature_set failures[MAX_FAILURES];
     size_t n_failures;
 } attempt;
@@ -81,9 +81,9 @@ static bool has_offers(attempt *a, size_t index, feature_set features)
     feature_set narrowed = pack_apply(p, hint->op, features);
     if (!pack_possible(p, narrowed) || (narrowed == features && hint->pattern == PACK_NONE))
         return false;
-    if (!a->is_read[index])
+    if (a->unread >> index & 1)
         read_hint(a->c, hint, hint->side == PACK_LEFT ? a->start : a->end, &a->hints[index]);
-    a->is_read[index] = true;
+    a->unread &= ~((uint64_t)1 << index);
     return a->hints[index].n > 0;
 }
 
@@ -112,7 +112,7 @@ bool hints_say(classifier *c, const pack_rule *rule, size_t start, size_t end)
     a.start = start;
     a.end = end;
     a.n_failures = 0;
-    memset(a.is_read, 0, sizeof a.is_read);
+    a.unread = UINT64_MAX;
     /* A style is the strongest wish, but a reading in another style is better than none. */
     return follow_hints(&a, 0, c->lang->style) ||
            follow_hints(&a, 0, c->lang->pack.info->all_values);

@@ -11,6 +11,7 @@ enum { BLOCK = 32 };
 /* One bit for each byte of a block. */
 typedef struct masks {
     uint32_t lower, upper, space;
+    uint32_t latin; /* 0xC4 or 0xC5, the first byte of a letter of Latin Extended-A */
 } masks;
 
 static inline bool may_start_span(const pack *p, const char *word, unsigned len)
@@ -27,14 +28,16 @@ static inline __attribute__((always_inline)) size_t scan(const pack *p, slice te
 {
     while (text.len - pos >= BLOCK + sizeof(uint64_t)) {
         masks m = masks_of(text.at + pos);
-        uint32_t other = ~(m.lower | m.space | (m.upper & (m.space << 1 | 1)));
+        uint32_t letters = m.lower | (m.upper & (m.space << 1 | 1)) | m.latin | m.latin << 1;
+        uint32_t other = ~(letters | m.space);
+        uint32_t head_ends = m.space | m.latin << 1;
         uint32_t ends = m.space & ((other & -other) - 1);
         unsigned start = 0;
         for (; ends; ends &= ends - 1) {
-            unsigned end = (unsigned)__builtin_ctz(ends);
-            if (end > start && may_start_span(p, text.at + pos + start, end - start))
+            unsigned len = (unsigned)__builtin_ctz(head_ends >> start);
+            if (len && may_start_span(p, text.at + pos + start, len))
                 return pos + start;
-            start = end + 1;
+            start = (unsigned)__builtin_ctz(ends) + 1;
         }
         pos += start;
         if (other || !start)
@@ -55,6 +58,8 @@ static inline masks portable_masks(const char *block)
             m.space |= 1U << i;
         else if (c >= 'A' && c <= 'Z')
             m.upper |= 1U << i;
+        else if (((unsigned char)c | 1) == 0xC5)
+            m.latin |= 1U << i++;
         else
             break;
     }
@@ -81,7 +86,10 @@ AVX2 static inline masks avx2_masks(const char *block)
     __m256i bytes = _mm256_loadu_si256((const __m256i *)block);
     uint32_t space =
         (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(' ')));
-    return (masks){avx2_letters(bytes, 'a'), avx2_letters(bytes, 'A'), space};
+    __m256i odd = _mm256_or_si256(bytes, _mm256_set1_epi8(1));
+    uint32_t latin =
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(odd, _mm256_set1_epi8((char)0xC5)));
+    return (masks){avx2_letters(bytes, 'a'), avx2_letters(bytes, 'A'), space, latin};
 }
 
 AVX2 static size_t scan_avx2(const pack *p, slice text, size_t pos)

@@ -1,5 +1,6 @@
-/* Skipping plain words: ASCII letters, in lower case but for the first, with a space after them.
- * The pack's filter knows the few that can start a span, such as "vs" or "March". */
+/* Skipping plain words: ASCII letters, in lower case but for the first, and the letters of Latin
+ * Extended-A (č, ł, ő), with a space after them. The pack's filter knows the few that can start a
+ * span, such as "vs" or "March". It sees a word up to the first byte that is not ASCII. */
 #ifndef SAYSO_ENGINE_SCAN_H
 #define SAYSO_ENGINE_SCAN_H
 

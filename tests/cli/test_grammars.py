@@ -47,6 +47,14 @@ class Notation(GrammarTest):
                      "rule b x\n  match (?<n>\\d)min\n  say {n:cardinal} later\n")
         self.assertEqual(self.run_step("speak", "5min"), "five long")
 
+    def test_the_scanner_passes_no_accented_word_that_a_rule_reads(self):
+        self.compile("language lt\nwords w\n  ąžuolas tečka aaaaaaaž\n"
+                     "rule a x\n  match {w} | k[čš]+o\n  say X\n")
+        for word in "ąžuolas", "tečka", "aaaaaaaž", "kčšo":
+            lines = ["žž " + "a" * n + " {} " + "šešių " * 9 for n in range(1, 40)]
+            self.assertEqual(self.run_step("speak", "".join(lines).replace("{}", word)),
+                             "".join(lines).replace("{}", "X"))
+
     def test_a_rule_without_a_path_gives_way(self):
         self.compile(NUMBERS + "rule a x\n  match (?<n>\\d+)\n  say {n:cardinal}\n  partial\n"
                      "rule b x\n  match \\d+\n  say many\n")
