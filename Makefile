@@ -117,7 +117,7 @@ $(BUILD)/tests/%.o: tests/%.c
 # allocations first.
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIB_OBJECTS)
 	$(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ $(LIBS) \
-	    $(shell $(PKG_CONFIG) --libs cmocka) -o $@
+	    $(shell $(PKG_CONFIG) --libs cmocka icu-i18n) -o $@
 
 ifneq ($(findstring -fsanitize=address,$(CFLAGS)),)
 $(BUILD)/sayso-compile: $(BUILD)/tests/allow_leaks.o

@@ -52,10 +52,12 @@ void classifier_begin(classifier *c, const language *lang, slice text, bool fina
  * is how far the text is known to be plain: its end, unless more text could still make a span. */
 sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error);
 
-/* Whether a winner only shields its text from other rules, and says it as it is written. */
+/* Whether a winner only shields its text from other rules, and says it as it is written. A last
+ * resort shields nothing, so what it copies is the folded text: a hyphen for a minus sign. */
 static inline bool candidate_is_unchanged(const candidate *winner)
 {
-    return slice_equals(winner->written, winner->spoken);
+    return slice_equals(winner->written, winner->spoken) &&
+           (!winner->rule->is_last_resort || winner->written.len == winner->end - winner->start);
 }
 
 void classifier_free(classifier *c);

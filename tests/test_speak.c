@@ -1,0 +1,403 @@
+/* What always holds for speak and write, as seeded properties over every built-in language. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unicode/uchar.h>
+#include <unicode/unum.h>
+#include <unicode/ustring.h>
+
+#include "engine/language.h"
+#include "steps/pipeline.h"
+#include "support/alloc.h"
+#include "support/unit.h"
+#include "text/utf8.h"
+
+static const char *const pieces[] = {" ",   " ",      " ",    " ",
+                                     " ",   "\n",     "0",    "1",
+                                     "2",   "7",      "05",   "12",
+                                     "31",  "000",    "1984", "५",
+                                     "٣",   "۴",      "৯",    "፲",
+                                     "½",   "²",      "Ⅻ",    "⑦",
+                                     ".",   ".",      ",",    ":",
+                                     "-",   "–",      "/",    "%",
+                                     "$",   "€",      "₹",    "₿",
+                                     "+",   "=",      "<",    "×",
+                                     "∑",   "~",      "°",    "&",
+                                     "#",   "@",      "(",    ")",
+                                     "'",   "\"",     "*",    "_",
+                                     "km",  "m",      "kg",   "pm",
+                                     "st",  "Dr.",    "etc.", "May",
+                                     "FBI", "IV",     "A",    "x",
+                                     "a",   "the",    "com",  "www",
+                                     "é",   "और",     "ب",    "中",
+                                     "😀",   "\u00A0", "\t",   "plain words go here ",
+                                     NULL};
+
+typedef struct subject {
+    const sayso_language_info *info;
+    sayso_pipeline *pipeline;
+    sayso_result *result;
+} subject;
+
+static subject open_step(const sayso_language_info *info, const char *step)
+{
+    subject s = {.info = info};
+    bool has_style = strstr(info->styles, "small-numbers=");
+    sayso_options *options =
+        options_of("lang", info->tag, "style", has_style ? "small-numbers=digits" : "", NULL);
+    assert_ok(sayso_pipeline_new(step, options, &s.pipeline, NULL));
+    assert_ok(sayso_result_new(s.pipeline, &s.result, NULL));
+    sayso_options_free(options);
+    return s;
+}
+
+static void close_step(subject *s)
+{
+    sayso_result_free(s->result);
+    sayso_pipeline_free(s->pipeline);
+}
+
+static slice run(const subject *s, slice text)
+{
+    sayso_error error;
+    if (sayso_run(s->result, text.at, text.len, &error) != SAYSO_OK)
+        fail_msg("%s: \"%.*s\": %s", s->info->tag, (int)text.len, text.at, error.message);
+    return result_slice(s->result);
+}
+
+static bool is_full(const sayso_language_info *info)
+{
+    return strcmp(info->coverage, "full") == 0;
+}
+
+static void for_each_language(void (*check)(const subject *speak))
+{
+    sayso_languages *languages;
+    size_t n_checked = 0;
+    assert_ok(sayso_languages_new(&languages, NULL));
+    for (size_t i = 0; sayso_languages_at(languages, i); i++) {
+        if (!strstr(sayso_languages_at(languages, i)->steps, "speak"))
+            continue;
+        subject speak = open_step(sayso_languages_at(languages, i), "speak");
+        check(&speak);
+        close_step(&speak);
+        n_checked++;
+    }
+    assert_true(n_checked > 0);
+    sayso_languages_free(languages);
+}
+
+static void with_random_texts(const subject *s, size_t n, void (*check)(const subject *, slice))
+{
+    uint64_t seed = 1;
+    buf text = {0};
+    for (size_t i = 0; i < (is_full(s->info) ? n : n / 10); i++) {
+        buf_clear(&text);
+        random_text(&seed, pieces, 1 + random_below(&seed, 14), &text);
+        check(s, buf_slice(&text));
+    }
+    buf_free(&text);
+}
+
+/* ---- Nothing vanishes, and nothing is left unread ---- */
+
+static void add_words_of(buf *out, slice text, size_t start, size_t end)
+{
+    for (size_t pos = start; pos < end;) {
+        int32_t c = utf8_next(text.at, &pos);
+        if (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK))
+            buf_add_char(out, c);
+    }
+}
+
+static bool is_unread(int32_t c)
+{
+    return (c != '|' && U_GET_GC_MASK(c) & (U_GC_N_MASK | U_GC_SC_MASK | U_GC_SM_MASK)) ||
+           c == 0xB0 || (c && c < 0x80 && strchr("%&#@", c));
+}
+
+static void check_spans_and_symbols(const subject *speak, slice text)
+{
+    slice spoken = run(speak, text);
+    buf kept[2] = {{0}, {0}};
+    size_t in = 0;
+    size_t out = 0;
+    for (size_t i = 0; i < sayso_result_n_spans(speak->result); i++) {
+        const sayso_span *span = sayso_result_span(speak->result, i);
+        add_words_of(&kept[0], text, in, span->in_start);
+        add_words_of(&kept[1], spoken, out, span->out_start);
+        in = span->in_end > in ? span->in_end : in;
+        out = span->out_end > out ? span->out_end : out;
+    }
+    add_words_of(&kept[0], text, in, text.len);
+    add_words_of(&kept[1], spoken, out, spoken.len);
+    bool ok = slice_equals(buf_slice(&kept[0]), buf_slice(&kept[1]));
+    /* U+3007 is how Japanese spells zero. */
+    for (size_t pos = 0; ok && pos < spoken.len;) {
+        int32_t c = utf8_next(spoken.at, &pos);
+        ok = !is_unread(c) || c == 0x3007;
+    }
+    if (!ok)
+        fail_msg("%s: \"%.*s\" became \"%s\"", speak->info->tag, (int)text.len, text.at, spoken.at);
+    buf_free(&kept[0]);
+    buf_free(&kept[1]);
+}
+
+static void check_random_texts(const subject *speak)
+{
+    with_random_texts(speak, 4000, check_spans_and_symbols);
+}
+
+static void nothing_vanishes_and_no_digit_or_symbol_is_left(void **state)
+{
+    (void)state;
+    for_each_language(check_random_texts);
+}
+
+static void check_every_symbol(const subject *speak)
+{
+    static buf all;
+    for (int32_t c = all.len ? 0x110000 : 1; c < 0x110000; c++) {
+        if (is_unread(c)) {
+            buf_add_char(&all, c);
+            buf_add_byte(&all, '\n');
+        }
+    }
+    slice rest = buf_slice(&all);
+    for (slice symbol; slice_split(&rest, '\n', &symbol);)
+        check_spans_and_symbols(speak, symbol);
+}
+
+static void every_digit_and_symbol_of_unicode_is_read(void **state)
+{
+    (void)state;
+    for_each_language(check_every_symbol);
+}
+
+/* ---- Streams ---- */
+
+static void check_stream(const subject *s, slice text)
+{
+    buf whole = {0};
+    buf joined = {0};
+    slice once = run(s, text);
+    buf_add(&whole, once.at, once.len);
+    uint64_t seed = text.len;
+    size_t most = text.len % 2 ? 1 : 9;
+    for (size_t pos = 0, n; pos < text.len; pos += n) {
+        n = 1 + random_below(&seed, text.len - pos < most ? text.len - pos : most);
+        assert_ok(sayso_feed(s->result, text.at + pos, n, NULL));
+        buf_add(&joined, result_slice(s->result).at, result_slice(s->result).len);
+    }
+    assert_ok(sayso_flush(s->result, NULL));
+    buf_add(&joined, result_slice(s->result).at, result_slice(s->result).len);
+    if (!slice_equals(buf_slice(&joined), buf_slice(&whole)))
+        fail_msg("%s: \"%.*s\" is \"%s\" at once and \"%s\" in pieces", s->info->tag, (int)text.len,
+                 text.at, buf_string(&whole), buf_string(&joined));
+    buf_free(&whole);
+    buf_free(&joined);
+}
+
+static void check_streams(const subject *speak)
+{
+    with_random_texts(speak, 1500, check_stream);
+
+    /* One long line, so that context is dropped on the way; then the same, backwards. */
+    uint64_t seed = 2;
+    buf text = {0};
+    random_text(&seed, pieces + 6, 400, &text);
+    for (size_t i = 0; i < 100; i++)
+        buf_printf(&text, "%s%zu ", pieces[6 + random_below(&seed, 60)], random_below(&seed, 3000));
+    check_stream(speak, buf_slice(&text));
+    subject write = open_step(speak->info, "write");
+    check_stream(&write, run(speak, buf_slice(&text)));
+    close_step(&write);
+    buf_free(&text);
+}
+
+static void any_chunking_gives_the_same_bytes(void **state)
+{
+    (void)state;
+    for_each_language(check_streams);
+}
+
+/* ---- Values ---- */
+
+static uint64_t sample_number(uint64_t *seed, size_t i)
+{
+    if (i <= 1200)
+        return i;
+    uint64_t n = 0;
+    for (size_t len = 4 + random_below(seed, 9); len--;)
+        n = n * 10 + (n && random_below(seed, 3) == 0 ? 0 : 1 + random_below(seed, 9));
+    return n;
+}
+
+static void check_round_trip(const subject *speak)
+{
+    subject write = open_step(speak->info, "write");
+    uint64_t seed = 3;
+    buf digits = {0};
+    for (size_t i = 0; is_full(speak->info) && i < 3000; i++) {
+        char number[24];
+        (void)snprintf(number, sizeof number, "%llu", (unsigned long long)sample_number(&seed, i));
+        /* English reads 1010 as a year, "ten ten", which is a time as well. */
+        bool may_be_year = strlen(number) == 4 && strncmp(speak->info->tag, "en", 2) == 0;
+        buf_clear(&digits);
+        buf_printf(&digits, "%c%s%s", number[0], may_be_year ? "," : "", number + 1);
+        slice spoken = run(speak, buf_slice(&digits));
+        slice written = run(&write, spoken);
+        buf_clear(&digits);
+        for (size_t pos = 0; pos < written.len; pos++)
+            if (!strchr(", -()", written.at[pos]))
+                buf_add_byte(&digits, written.at[pos]);
+        if (!slice_equals(buf_slice(&digits), slice_of(number)))
+            fail_msg("%s: %s is \"%s\", which is written \"%s\"", speak->info->tag, number,
+                     spoken.at, written.at);
+    }
+    buf_free(&digits);
+    close_step(&write);
+}
+
+static void numbers_survive_speak_and_write(void **state)
+{
+    (void)state;
+    for_each_language(check_round_trip);
+}
+
+static void add_without_breaks(buf *out, const char *text)
+{
+    for (size_t pos = 0; text[pos];) {
+        int32_t c = utf8_next(text, &pos);
+        if (u_isalnum(c) || c == 0x3007)
+            buf_add_char(out, c);
+    }
+}
+
+/* Portuguese has number rules of its own, and four digits may be a year. */
+static void check_against_icu(const subject *speak)
+{
+    if (is_full(speak->info) || strncmp(speak->info->tag, "pt", 2) == 0)
+        return;
+    UErrorCode status = U_ZERO_ERROR;
+    UNumberFormat *icu = unum_open(UNUM_SPELLOUT, NULL, 0, speak->info->tag, NULL, &status);
+    uint64_t seed = 4;
+    for (size_t i = 1; i < 1500; i += i < 130 || i > 1200 ? 1 : 7) {
+        uint64_t n = sample_number(&seed, i);
+        UChar units[512];
+        char theirs[1536];
+        char number[24];
+        unum_formatInt64(icu, (int64_t)n, units, COUNT_OF(units), NULL, &status);
+        u_strToUTF8(theirs, sizeof theirs, NULL, units, -1, &status);
+        assert_true(U_SUCCESS(status));
+        (void)snprintf(number, sizeof number, "%llu", (unsigned long long)n);
+        buf words[2] = {{0}, {0}};
+        add_without_breaks(&words[0], run(speak, slice_of(number)).at);
+        add_without_breaks(&words[1], theirs);
+        if (strlen(number) != 4 && !slice_equals(buf_slice(&words[0]), buf_slice(&words[1])))
+            fail_msg("%s: %s is \"%s\", and to ICU \"%s\"", speak->info->tag, number,
+                     result_slice(speak->result).at, theirs);
+        buf_free(&words[0]);
+        buf_free(&words[1]);
+    }
+    unum_close(icu);
+}
+
+static void basic_grammars_spell_numbers_as_icu_does(void **state)
+{
+    (void)state;
+    for_each_language(check_against_icu);
+}
+
+/* ---- The scanner ---- */
+
+static size_t scan_nothing(const pack *p, slice text, size_t pos)
+{
+    (void)p, (void)text;
+    return pos;
+}
+
+/* A scanner may skip only what the classifier would have left alone. */
+static void the_scanners_agree_with_no_scanner(void **state)
+{
+    static const char *const words[] = {"the ",   "Quick ",  "extraordinarily ",
+                                        "vs ",    "etc ",    "Dr ",
+                                        "March ", "5 ",      "Henry ",
+                                        "VIII ",  "pls ",    "a ",
+                                        "I ",     "Mr. ",    "caFé ",
+                                        " ",      "approx ", "x ",
+                                        "No ",    NULL};
+    (void)state;
+    subject speak = open_step(&(sayso_language_info){.tag = "en", .styles = ""}, "speak");
+    language *lang = speak.pipeline->steps[speak.pipeline->n_steps - 1].shared;
+    scan_function *const scanners[] = {scan_portable, scan_choose()};
+    uint64_t seed = 5;
+    buf text = {0};
+    buf expected = {0};
+    random_text(&seed, words, 20000, &text);
+    lang->scan = scan_nothing;
+    slice slow = run(&speak, buf_slice(&text));
+    buf_add(&expected, slow.at, slow.len);
+    for (size_t i = 0; i < COUNT_OF(scanners); i++) {
+        lang->scan = scanners[i];
+        assert_slice_equal(run(&speak, buf_slice(&text)), buf_slice(&expected));
+        assert_true(lang->scan(&lang->pack,
+                               BYTES("these plain words are passed over in a single go"), 0) > 0);
+    }
+    buf_free(&text);
+    buf_free(&expected);
+    close_step(&speak);
+}
+
+/* ---- Memory ---- */
+
+static sayso_status speak_and_write(void *context)
+{
+    static const char text[] = "It costs $21.05 on March 3, 2024.";
+    sayso_pipeline *pipeline;
+    sayso_result *result = NULL;
+    (void)context;
+    sayso_status status = sayso_pipeline_new("speak,write", NULL, &pipeline, NULL);
+    if (status == SAYSO_OK)
+        status = sayso_result_new(pipeline, &result, NULL);
+    if (status == SAYSO_OK)
+        status = sayso_run(result, text, sizeof text - 1, NULL);
+    alloc_allow();
+    if (status == SAYSO_OK)
+        assert_slice_equal(result_slice(result), BYTES(text));
+    sayso_result_free(result);
+    sayso_pipeline_free(pipeline);
+    return status;
+}
+
+static void each_allocation_may_fail(void **state)
+{
+    (void)state;
+    alloc_refuse_each(speak_and_write, NULL);
+}
+
+static void a_second_run_allocates_nothing(void **state)
+{
+    (void)state;
+    subject speak = open_step(&(sayso_language_info){.tag = "en", .styles = ""}, "speak");
+    slice text = BYTES("Dr. Lee paid $5.50 for 2 kg on March 3, 2024.");
+    run(&speak, text);
+    alloc_watch();
+    run(&speak, text);
+    assert_int_equal(alloc_count(), 0);
+    close_step(&speak);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_vanishes_and_no_digit_or_symbol_is_left),
+        cmocka_unit_test(every_digit_and_symbol_of_unicode_is_read),
+        cmocka_unit_test(any_chunking_gives_the_same_bytes),
+        cmocka_unit_test(numbers_survive_speak_and_write),
+        cmocka_unit_test(basic_grammars_spell_numbers_as_icu_does),
+        cmocka_unit_test(the_scanners_agree_with_no_scanner),
+        cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(a_second_run_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
