@@ -50,10 +50,31 @@ static void add_keys(row *r, const char *text, bool any_case)
     }
 }
 
+/* A line that is only a name in braces stands for rows from elsewhere. */
+static bool take_in_rows(grammar *g, definition *d, const line *l)
+{
+    if (l->text[0] != '{' || l->text[strlen(l->text) - 1] != '}' || strstr(l->text, "> "))
+        return false;
+    const char *request = copy_text((slice){l->text + 1, strlen(l->text) - 2});
+    if (strncmp(request, "unicode ", 8) == 0) {
+        unicode_rows(g, d, l->at, request + 8);
+        return true;
+    }
+    definition *other = grammar_resolve(g, node_new(NODE_NAME, l->at, request));
+    if (!definition_is_table(other))
+        fail(l->at, "expected a table to take rows from, but \"%s\" is not one", request);
+    parse_definition(g, other);
+    VEC_EACH (r, other->rows)
+        PUSH(d->rows, *r);
+    return true;
+}
+
 static void parse_words(grammar *g, definition *d)
 {
     bool any_case = is_any_case(d);
     VEC_EACH (l, d->body) {
+        if (take_in_rows(g, d, l))
+            continue;
         for (const char *rest = l->text; *rest;) {
             parser p = {g, l->at, take_word(&rest), 0};
             buf word = {0};
@@ -123,29 +144,12 @@ static bool is_void(const node *n)
     return n->kind == NODE_CHOICE ? n_void == n->children.n : n->kind != NODE_OPTIONAL && n_void;
 }
 
-static void take_in_rows(grammar *g, definition *d, const line *l)
-{
-    const char *request = copy_text((slice){l->text + 1, strlen(l->text) - 2});
-    if (strncmp(request, "unicode ", 8) == 0) {
-        unicode_rows(g, d, l->at, request + 8);
-        return;
-    }
-    definition *other = grammar_resolve(g, node_new(NODE_NAME, l->at, request));
-    if (!definition_is_table(other))
-        fail(l->at, "expected a table to take rows from, but \"%s\" is not one", request);
-    parse_definition(g, other);
-    VEC_EACH (r, other->rows)
-        PUSH(d->rows, *r);
-}
-
 static void parse_table(grammar *g, definition *d)
 {
     bool any_case = is_any_case(d);
     VEC_EACH (l, d->body) {
-        if (l->text[0] == '{' && l->text[strlen(l->text) - 1] == '}' && !strstr(l->text, "> ")) {
-            take_in_rows(g, d, l);
+        if (take_in_rows(g, d, l))
             continue;
-        }
         row r = {.at = l->at};
         const char *spoken;
         parse_keys(g, &r, split_row(l, &spoken, &r.is_one_way), any_case);

@@ -37,6 +37,7 @@ static void release(void *state)
 }
 
 const step_type write_step = {.name = "write",
+                              .wants_clean = true,
                               .open = language_open_step,
                               .close = language_close_step,
                               .state_size = sizeof(hearer),
