@@ -208,6 +208,18 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
     }
 }
 
+/* A `write-after` seldom holds, and costs far less than the parse that it saves. */
+static bool follows_what_it_needs(hearer *h, const pack_rule *rule, size_t start)
+{
+    const pack_condition *c = h->lang->pack.conditions + rule->writing.conditions.first;
+    size_t len;
+    for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++)
+        if (c->side == PACK_LEFT && !c->negated &&
+            !shape_is_beside(&h->shapes, c->shape, PACK_LEFT, start, &len))
+            return false;
+    return true;
+}
+
 sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,
                        heard_span *best)
 {
@@ -219,7 +231,8 @@ sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t li
     s.start = start;
     s.best = best;
     s.present = 0;
-    for (uint32_t i = 0; i < rule->says.n; i++) {
+    uint32_t n_says = follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
+    for (uint32_t i = 0; i < n_says; i++) {
         const pack_template *say = &p->templates[rule->says.first + i];
         if (!say->is_one_way)
             parse_from(&s, say->item, 0, p->info->all_values);
