@@ -18,7 +18,7 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
-LIB_OBJECTS := $(call objects,text io engine steps corpus) $(BUILD)/obj/packs.o \
+LIB_OBJECTS := $(call objects,text io engine learn learn/* steps corpus) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o
 COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
     $(BUILD)/obj/compiler/far.o
@@ -148,4 +148,5 @@ bench: all
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/packs/*.d $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d \
+    $(BUILD)/packs/*.d $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)

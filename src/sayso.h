@@ -202,6 +202,15 @@ SAYSO_API sayso_status sayso_number_forms(const sayso_options *options, char **o
 
 SAYSO_API void sayso_string_free(char *text);
 
+/* ---- Training ---- */
+
+/* Learns a model of a kind such as "respell" from the files that the options name, as the command
+ * `sayso train KIND` does, and writes it to the file that the option "output" names. The same data
+ * gives the same bytes. After a failure that file is as it was. report may be NULL; otherwise
+ * release *report, some lines on how well the model does, with sayso_string_free(). */
+SAYSO_API sayso_status sayso_train(const char *kind, const sayso_options *options, char **report,
+                                   sayso_error *error);
+
 /* ---- Languages ---- */
 
 typedef struct sayso_language_info {

@@ -1,4 +1,5 @@
 /* Parsing a command's flags by the library's table of options. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,8 +7,11 @@
 
 static bool has_word(const char *words, const char *word)
 {
-    size_t len = strlen(word);
-    for (const char *at = words; (at = strstr(at, word)); at += len)
+    char joined[32];
+    size_t len = (size_t)snprintf(joined, sizeof joined, "%s", word);
+    if (strchr(joined, ' '))
+        *strchr(joined, ' ') = '-';
+    for (const char *at = words; (at = strstr(at, joined)); at += len)
         if ((at == words || at[-1] == ' ') && (!at[len] || at[len] == ' '))
             return true;
     return false;
@@ -95,7 +99,7 @@ int arguments_parse(invocation *call, int argc)
 {
     call->arguments = need(calloc((size_t)argc, sizeof *call->arguments));
     bool takes_flags = true;
-    for (int i = 2; i < argc; i++) {
+    for (int i = strchr(call->command->name, ' ') ? 3 : 2; i < argc; i++) {
         const char *word = call->argv[i];
         if (!takes_flags || word[0] != '-' || !word[1]) {
             if (!call->command->operands) {

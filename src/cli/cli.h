@@ -32,7 +32,8 @@ enum {
 
 /* A row of command_table.def. */
 struct command {
-    const char *name;
+    const char
+        *name; /* one word, or two as in "train respell"; an option's used_by joins them by "-" */
     int (*run)(const invocation *call); /* gives the exit status */
     unsigned flags;
     const char *operands; /* as the usage line shows them; NULL if it takes none */
@@ -49,6 +50,7 @@ int run_number(const invocation *call);
 int run_languages(const invocation *call);
 int run_compile(const invocation *call);
 int run_test(const invocation *call);
+int run_train(const invocation *call);
 
 /* ---- arguments.c ---- */
 

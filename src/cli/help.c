@@ -39,7 +39,7 @@ void help_print_all(void)
     puts("sayso normalizes text for speech and NLP.\n\n"
          "Usage: sayso COMMAND [FLAGS] [FILE...]\n\nCommands:");
     for (size_t i = 0; (c = command_at(i)); i++)
-        printf("  %-11s %s\n", c->name, c->summary);
+        printf("  %-14s %s\n", c->name, c->summary);
     puts("\nExamples:");
     for (size_t i = 0; (c = command_at(i)); i++)
         if (c->flags & COMMAND_READS_TEXT)

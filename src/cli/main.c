@@ -17,16 +17,44 @@ const command *command_at(size_t index)
     return index < sizeof commands / sizeof *commands ? &commands[index] : NULL;
 }
 
-/* Complains if there is none. */
-static const command *find_command(const char *name)
+/* The second word of a command such as "train respell", if its first is this one. */
+static const char *second_word(const command *c, const char *first)
 {
+    size_t len = strlen(first);
+    return strncmp(c->name, first, len) == 0 && c->name[len] == ' ' ? c->name + len + 1 : NULL;
+}
+
+/* Prints the commands that start with this word. False if there are none. */
+static bool list_family(FILE *to, const char *first)
+{
+    bool any = false;
+    const command *c;
+    for (size_t i = 0; (c = command_at(i)); i++) {
+        if (!second_word(c, first))
+            continue;
+        if (!any)
+            (void)fprintf(to, "Usage: sayso %s KIND [FLAGS], as one of these:\n", first);
+        (void)fprintf(to, "  sayso %-14s %s\n", c->name, c->summary);
+        any = true;
+    }
+    return any;
+}
+
+/* words ends in NULL. Complains if there is none. */
+static const command *find_command(char **words)
+{
+    const char *name = words[0];
     suggestion nearest = {.typed = name};
     const command *c;
     for (size_t i = 0; (c = command_at(i)); i++) {
-        if (strcmp(c->name, name) == 0)
+        const char *second = second_word(c, name);
+        if (second ? words[1] && strcmp(second, words[1]) == 0
+                   : strcmp(c->name, name) == 0 && !strchr(name, ' '))
             return c;
         suggestion_offer(&nearest, c->name);
     }
+    if (list_family(stderr, name))
+        return NULL;
     if (nearest.best)
         complain("there is no command \"%s\"; did you mean \"%s\"?", name, nearest.best);
     else if (name[0] == '-')
@@ -73,7 +101,10 @@ static int dispatch(int argc, char **argv)
         help_print_all();
         return EXIT_DONE;
     }
-    const command *c = find_command(argv[wants_help ? 2 : 1]);
+    if (argc == 3 && (wants_help || is_help(argv[2])) &&
+        list_family(stdout, argv[wants_help ? 2 : 1]))
+        return EXIT_DONE;
+    const command *c = find_command(argv + (wants_help ? 2 : 1));
     if (!c)
         return EXIT_USAGE;
     if (!wants_help)

@@ -12,12 +12,12 @@ class Usage(CommandTest):
 
     def test_every_command_has_help_and_is_in_the_manual(self):
         listing = self.output("--help").split("Commands:\n")[1].split("\n\n")[0]
-        commands = [line.split()[0] for line in listing.splitlines()]
+        commands = [line.strip().split("  ")[0] for line in listing.splitlines()]
         self.assertIn("speak", commands)
         manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
         for command in commands:
-            text = self.output(command, "--help")
-            self.assertEqual(self.output("help", command), text)
+            text = self.output(*command.split(), "--help")
+            self.assertEqual(self.output("help", *command.split()), text)
             self.assertIn(f"sayso {command}", text.split("Examples:\n")[1])
             self.assertTrue(re.search(f"(`|sayso ){command}\\b", manual), command)
             for flag in re.findall(r"^  (?:-\w,|   ) --(?:\[no-\])?([\w-]+)", text, re.M):
