@@ -15,7 +15,9 @@ typedef struct place {
 
 static uint32_t add_node(byte_graph *g, uint32_t label, uint32_t next, uint32_t other)
 {
-    if (!walker_spend(&g->walker))
+    if (g->nodes.n == LIMIT_LATTICE_NODES)
+        g->walker.status = SAYSO_ERROR_LIMIT;
+    if (g->walker.status != SAYSO_OK)
         return BYTE_NOWHERE;
     if (VEC_PUSH(g->nodes, (byte_node){label, next, other}))
         return (uint32_t)g->nodes.n - 1;
@@ -82,9 +84,7 @@ static uint32_t follow_arc(byte_graph *g, const pack_arc *arc, slice input, plac
     at.pos += arc->n_in;
     at.state = arc->next;
     at.features = pack_apply(p, arc->op, at.features);
-    size_t left = input.len - at.pos;
-    if (!(p->states[at.state].lengths >> (left < 31 ? left : 31) & 1) ||
-        !pack_possible(p, at.features))
+    if (!walk_is_viable(&p->states[at.state], input, at.pos) || !pack_possible(p, at.features))
         return BYTE_NOWHERE;
     uint32_t rest = add_bytes(g, (slice){text + arc->n_in, arc->n_out}, node_at(g, at));
     return add_bytes(g, copied, rest);

@@ -68,13 +68,6 @@ bool walk_pass_break(const pack *p, slice words, size_t *pos)
            (!utf8_is_trail(words.at[*pos]) && !pack_inside_word(p, words, *pos));
 }
 
-INLINE bool is_viable(const pack_state *state, slice input, size_t pos)
-{
-    size_t left = input.len - pos;
-    return (state->lengths >> (left < 31 ? left : 31) & 1) &&
-           (!left || (state->firsts >> (input.at[pos] & 31) & 1));
-}
-
 INLINE bool takes_text(const pack *p, const pack_arc *arc, slice input, bool heard, size_t *pos)
 {
     const char *text = p->strings + arc->text;
@@ -116,7 +109,7 @@ INLINE const pack_arc *next_arc(const pack *p, walk_frame *from, slice input, bo
             pos++;
         }
         const pack_state *next = &p->states[arc->next];
-        if (!takes_text(p, arc, input, heard, &pos) || !is_viable(next, input, pos))
+        if (!takes_text(p, arc, input, heard, &pos) || !walk_is_viable(next, input, pos))
             continue;
         to->features = from->features;
         if (arc->op && !pack_possible(p, to->features = pack_apply(p, arc->op, to->features)))
@@ -134,7 +127,7 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
                  walk_visitor *visit, void *context)
 {
     const pack *p = w->pack;
-    if (!is_viable(&p->states[map], input, pos))
+    if (!walk_is_viable(&p->states[map], input, pos))
         return false;
     size_t base = w->stack.n;
     size_t out_start = w->out.len;

@@ -48,6 +48,14 @@ bool walk_heard(walker *w, uint32_t map, slice words, size_t pos, feature_set fe
  * False inside a word. */
 bool walk_pass_break(const pack *p, slice words, size_t *pos);
 
+/* False if no path from a state can take the input from pos on. */
+static inline bool walk_is_viable(const pack_state *state, slice input, size_t pos)
+{
+    size_t left = input.len - pos;
+    return (state->lengths >> (left < 31 ? left : 31) & 1) &&
+           (!left || (state->firsts >> (input.at[pos] & 31) & 1));
+}
+
 /* Counts one step towards LIMIT_WALK_STEPS. False if the walker has failed. */
 static inline bool walker_spend(walker *w)
 {

@@ -5,6 +5,8 @@
 
 #include "text/utf8.h"
 
+enum { MAX_FOLDED = 4 }; /* characters that one can become in lower case */
+
 typedef enum kind { LETTER, APOSTROPHE, BREAK, SYMBOL, ORNAMENT } kind;
 
 static kind kind_of(int32_t c)
@@ -79,31 +81,26 @@ bool words_have_letter(slice text)
     return false;
 }
 
-/* Fills s->characters. False if memory ran out. */
+/* Fills s->nfc.chars. False if memory ran out. */
 static bool decode(word_splitter *s, slice text)
 {
-    size_t n_ascii = 0;
-    if (!VEC_RESERVE(s->characters, text.len + 1))
-        return false;
-    for (; n_ascii < text.len && (unsigned char)text.at[n_ascii] < 0x80; n_ascii++)
-        s->characters.at[n_ascii] = (unsigned char)text.at[n_ascii];
-    s->characters.n = n_ascii;
-    if (n_ascii == text.len)
-        return true;
-
-    utf8proc_option_t options = UTF8PROC_COMPOSE | UTF8PROC_STABLE;
-    if (s->is_lossy)
-        options |= UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
-    utf8proc_ssize_t n;
-    while ((n = utf8proc_decompose((const uint8_t *)text.at, (utf8proc_ssize_t)text.len,
-                                   s->characters.at, (utf8proc_ssize_t)s->characters.cap,
-                                   options)) > (utf8proc_ssize_t)s->characters.cap)
-        if (!VEC_RESERVE(s->characters, (size_t)n))
-            return false;
-    if (n < 0 || (n = utf8proc_normalize_utf32(s->characters.at, n, options)) < 0)
-        return false;
-    s->characters.n = (size_t)n;
-    return true;
+    utf8proc_option_t options = s->is_lossy ? UTF8PROC_CASEFOLD | UTF8PROC_IGNORE : 0;
+    bool is_ascii = true;
+    s->nfc.chars.n = 0;
+    for (size_t pos = 0; pos < text.len;) {
+        int32_t folded[MAX_FOLDED] = {utf8_next(text.at, &pos)};
+        if (*folded < 0x80) {
+            if (!VEC_PUSH(s->nfc.chars, *folded))
+                return false;
+            continue;
+        }
+        is_ascii = false;
+        utf8proc_ssize_t n = utf8proc_decompose_char(*folded, folded, MAX_FOLDED, options, NULL);
+        for (utf8proc_ssize_t i = 0; i < n && i < MAX_FOLDED; i++)
+            if (!nfc_add(&s->nfc, folded[i]))
+                return false;
+    }
+    return is_ascii || nfc_finish(&s->nfc);
 }
 
 void words_split(void *splitter, slice text, buf *out)
@@ -114,12 +111,12 @@ void words_split(void *splitter, slice text, buf *out)
         return;
     }
     kind last = BREAK;
-    for (size_t i = 0; i < s->characters.n; i++) {
-        int32_t c = s->characters.at[i];
+    for (size_t i = 0; i < s->nfc.chars.n; i++) {
+        int32_t c = s->nfc.chars.at[i];
         kind k = kind_of(c);
         if (k == APOSTROPHE) {
-            if (!s->is_lossy && last == LETTER && i + 1 < s->characters.n &&
-                kind_of(s->characters.at[i + 1]) == LETTER)
+            if (!s->is_lossy && last == LETTER && i + 1 < s->nfc.chars.n &&
+                kind_of(s->nfc.chars.at[i + 1]) == LETTER)
                 buf_add_byte(out, '\'');
             continue;
         }
@@ -135,5 +132,5 @@ void words_split(void *splitter, slice text, buf *out)
 
 void word_splitter_free(word_splitter *s)
 {
-    VEC_FREE(s->characters);
+    nfc_free(&s->nfc);
 }

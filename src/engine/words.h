@@ -3,7 +3,7 @@
 #define SAYSO_ENGINE_WORDS_H
 
 #include "text/buf.h"
-#include "text/vec.h"
+#include "text/nfc.h"
 
 /* Whether a character is a digit or a symbol, which a voice cannot say as it is. */
 bool words_is_symbol(int32_t c);
@@ -18,7 +18,7 @@ bool words_have_letter(slice text);
 typedef struct word_splitter {
     /* For comparing, not for showing: "don't" loses its apostrophe, "ß" is "ss", joiners go. */
     bool is_lossy;
-    VEC(int32_t) characters;
+    nfc_unit nfc;
 } word_splitter;
 
 /* A lattice_normalizer, whose context is a word_splitter. It adds the text in NFC and lower case,

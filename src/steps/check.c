@@ -180,6 +180,7 @@ static void release(void *state)
 }
 
 const step_type check_step = {.name = "check",
+                              .wants_clean = true,
                               .open = open_step,
                               .close = close_step,
                               .state_size = sizeof(checker),

@@ -211,6 +211,7 @@ static void release(void *state)
 }
 
 const step_type readings_step = {.name = "readings",
+                                 .wants_clean = true,
                                  .open = open_step,
                                  .close = close_step,
                                  .state_size = sizeof(lister),

@@ -50,8 +50,10 @@ enum {
     /* Arcs in a line's lattice, at 32 bytes each. */
     LIMIT_LATTICE_ARCS = 8 * 1024 * 1024,
 
-    /* Steps taken to join one span's readings into words. */
-    LIMIT_LATTICE_STEPS = 20000000,
+    /* Nodes that spell one span's readings, and steps taken to join them into words. A web address
+     * of LIMIT_SPAN_BYTES, full of digits, must fit in both. */
+    LIMIT_LATTICE_NODES = 16000000,
+    LIMIT_LATTICE_STEPS = 250000000,
 
     /* Different words that may leave one node of a lattice. Past that, as when a script without
      * spaces offers a choice at every digit, the arcs are single characters. */

@@ -163,9 +163,16 @@ class Check(ReadingsTest):
         for written, candidate in (
                 ("In 2024, the FBI", "in TWO-thousand and twenty-four the f.b.i."),
                 ("FBI's Dr. Lee", "fbis dr lee"), ("x101", "one oh one"), ("", ""), ("…", ""),
-                ("5 mėn.", unicodedata.normalize("NFD", "five MĖNESIŲ")),
-                ("don’t 2", "do\u00adn't\u00a0two"), ("5 ☺", "five"), ("5 ☺", "five ☺")):
+                ("5 mėn.", "five MĖNESIŲ"), ("Straße", "STRASSE"),
+                ("don’t 2", "don't\u00a0two"), ("5 ☺", "five"), ("5 ☺", "five ☺")):
             self.assertEqual(self.line("check", f"{written}\t{candidate}"), "ok\t" + candidate)
+
+    def test_both_sides_are_repaired(self):
+        pair = unicodedata.normalize("NFD", "5 mėn.\tfive mėnesių")
+        self.assertEqual(self.line("check", pair), "ok\tfive mėnesių")
+        pair = "5 mėn.\t" + unicodedata.normalize("NFD", "five mėnesių")
+        self.assertRegex(self.line("check", pair, "--no-clean"), "^ok")
+        self.assertRegex(self.output("check", "-l", "hi", "-t", "8\tअाठ"), "^ok\tआठ")
 
     def test_what_changes_a_value_or_leaves_it_unread_is_fixed(self):
         for written, candidate, right in (
@@ -210,7 +217,7 @@ class Check(ReadingsTest):
     def test_long_lines_with_many_faults_and_long_gaps(self):
         rng = random.Random(1)
         digits = "one two three four five six seven eight nine".split()
-        picks = [(rng.randrange(9), rng.randrange(9), rng.choice(["", "and "])) for _ in range(5000)]
+        picks = [(*rng.choices(range(9), k=2), rng.choice(["", "and "])) for _ in range(5000)]
         written = " ".join(f"w{'abcdefghi'[a]} {a + 1}0{b + 1}" for a, b, _ in picks)
         right = [f"w{'abcdefghi'[a]} {digits[a]} hundred {word}{digits[b]}" for a, b, word in picks]
         whole = " ".join(right)
@@ -227,6 +234,11 @@ class Check(ReadingsTest):
         candidate = " ".join(words[:300] + words[1300:] + ["zero seven"] + words[:500])
         (span,) = self.spans("check", f"{written}\t{candidate}")
         self.assertEqual((span["class"], span["errors"]), ("plain", 1000))
+
+    def test_a_web_address_as_long_as_a_span(self):
+        address = "http://a.com/?q=" + "".join(random.Random(1).choices("abcdef0123456789", k=1000))
+        spoken = self.output("speak", "-t", address)
+        self.assertEqual(self.output("check", stdin=f"{address}\t{spoken}"), "ok\t" + spoken)
 
     def test_a_line_past_the_limit_is_refused(self):
         self.assertIn(":1: the line is longer than",
