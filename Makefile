@@ -23,8 +23,9 @@ LIB_OBJECTS := $(call objects,text io engine learn learn/* steps corpus) $(BUILD
 COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
     $(BUILD)/obj/compiler/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
-SCRIPT_PACKS := $(PACK_DIR)/und.scripts \
-    $(sort $(patsubst lang/%/script.sayso,$(PACK_DIR)/%.scripts,$(wildcard lang/*/script.sayso)))
+SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\
+    $(if $(filter file,$(origin LANGUAGES)),*,$(LANGUAGES))))
+SCRIPT_PACKS := $(sort $(PACK_DIR)/und.scripts $(SCRIPT_SOURCES:lang/%/script.sayso=$(PACK_DIR)/%.scripts))
 CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all always run test test-programs asan asan-programs lint bench clean
@@ -49,10 +50,12 @@ $(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/sayso-compile
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
-# It is rewritten only if the list of packs has changed.
-$(BUILD)/obj/packs.c: always
+# They are rewritten only if their lists of packs have changed.
+$(BUILD)/obj/packs.c: EMBEDDED = pack_builtins $(PACKS)
+$(BUILD)/obj/scripts.c: EMBEDDED = script_builtins $(SCRIPT_PACKS)
+$(BUILD)/obj/packs.c $(BUILD)/obj/scripts.c: always
 	@mkdir -p $(@D)
-	@tools/embed-packs.sh pack_builtins $(PACKS) >$@.new
+	@tools/embed-packs.sh $(EMBEDDED) >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 $(BUILD)/obj/packs.o: $(BUILD)/obj/packs.c $(PACKS) src/engine/pack.h
@@ -67,10 +70,8 @@ $(BUILD)/packs/und.scripts: grammars/scripts/all.sayso $(BUILD)/sayso-compile
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
-$(BUILD)/obj/scripts.o: $(SCRIPT_PACKS) tools/embed-packs.sh src/engine/pack.h lang
-	@mkdir -p $(@D)
-	tools/embed-packs.sh script_builtins $(SCRIPT_PACKS) >$(@:.o=.c)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+$(BUILD)/obj/scripts.o: $(BUILD)/obj/scripts.c $(SCRIPT_PACKS) src/engine/pack.h
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
 
 # ---- The library and the command ----
 

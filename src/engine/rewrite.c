@@ -68,8 +68,9 @@ bool rewrite_skip(const script *shared, slice text, bool final, size_t *pos, uns
         unsigned next_move = script_move(&s, last_move, class);
         bool is_cut =
             (int)is_cut_after(last_move, last_flags) | is_cut_before(last_move, next_move, flags);
-        cut = is_cut ? start : cut;
-        cut_move = is_cut ? last_move : cut_move;
+        /* Without a branch, which cuts are far too irregular for. */
+        cut ^= (cut ^ start) & -(size_t)is_cut;
+        cut_move ^= (cut_move ^ last_move) & -(unsigned)is_cut;
         is_suspect = (next_move & SCRIPT_MOVE_ACCEPTS) | may_need_nfc(last_flags, flags);
         last_move = next_move;
         last_flags = flags;
@@ -84,7 +85,7 @@ bool rewrite_skip(const script *shared, slice text, bool final, size_t *pos, uns
 
 /* ---- The window ---- */
 
-static void push(rewrite_window *w, rewrite_cells *cells, rewrite_cell cell)
+static inline void push(rewrite_window *w, rewrite_cells *cells, rewrite_cell cell)
 {
     if (!VEC_PUSH(*cells, cell))
         w->status = SAYSO_ERROR_MEMORY;

@@ -9,6 +9,7 @@ typedef struct splitting {
     script pieces, parts;
     uint32_t *winners; /* for each state, one more than the first rule that is on, or 0 */
     buf separator;
+    bool parts_ascii; /* no rule joins two ASCII characters, and the separator is one byte */
 } splitting;
 
 /* How far the search for a piece's end has come, in bytes from its start. */
@@ -39,6 +40,17 @@ static sayso_status find_winners(splitting *g, sayso_error *error)
     return SAYSO_OK;
 }
 
+static bool joins_ascii(const script *s)
+{
+    for (int first = 0; first < 0x80; first++) {
+        unsigned move = script_move(s, s->machine->start, s->ascii_classes[first]);
+        for (int second = 0; second < 0x80; second++)
+            if (script_move(s, move, s->ascii_classes[second]))
+                return true;
+    }
+    return false;
+}
+
 static sayso_status open_splitting(const sayso_options *options, void **step, sayso_error *error)
 {
     splitting *g = *step = mem_new(1, sizeof *g);
@@ -58,7 +70,10 @@ static sayso_status open_splitting(const sayso_options *options, void **step, sa
     }
     if (status == SAYSO_OK)
         status = script_follow_switches(&g->pieces, options, error);
-    return status == SAYSO_OK ? find_winners(g, error) : status;
+    if (status != SAYSO_OK)
+        return status;
+    g->parts_ascii = g->separator.len == 1 && !joins_ascii(&g->pieces);
+    return find_winners(g, error);
 }
 
 static void close_splitting(void *step)
@@ -123,6 +138,25 @@ static inline void put_plain(const splitting *g, const splitter *t, slice open, 
     }
 }
 
+/* Passes the printable ASCII characters that another ASCII character follows. False if none does.
+ */
+static inline bool put_ascii(char separator, slice open, step_io *io)
+{
+    size_t n = 0;
+    while (n + 1 < open.len && (signed char)open.at[n] >= ' ' && (signed char)open.at[n + 1] >= 0)
+        n++;
+    if (!n || !buf_reserve(io->out, 2 * n))
+        return false;
+    char *out = io->out->at + io->out->len;
+    for (size_t i = 0; i < n; i++) {
+        out[2 * i] = separator;
+        out[2 * i + 1] = open.at[i];
+    }
+    io->out->len += 2 * n;
+    io->settled += n;
+    return true;
+}
+
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
 {
     const splitting *g = step;
@@ -138,6 +172,9 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
             t->is_in_line = false;
             continue;
         }
+        if (g->parts_ascii && !io->edits && t->is_in_line && !found.n_read_bytes &&
+            put_ascii(*g->separator.at, open, io))
+            continue;
         if (!find_end(g, open, &found) && !io->final)
             break;
         if (io->edits)

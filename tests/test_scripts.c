@@ -1,0 +1,318 @@
+/* What always holds for clean, fold and graphemes, on seeded text full of what their rules seek. */
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "engine/script.h"
+#include "support/alloc.h"
+#include "support/unit.h"
+#include "text/limit.h"
+
+enum { N_TEXTS = 400 };
+
+#define COMMON "\u200C", "\u200D", "\u200B", "\u00A0", " ", " ", ".", "-", "1", "\n", "\r\n", NULL
+
+static const char *const *const alphabets[] = {
+    (const char *const[]){"e", "I", "İ", "ß", "ﬁ", "Ａ", "！", "'", "\u0301", "\u0323", "\u0307",
+                          "\u0344", "\u212B", "\x01", "some plain words to skip", COMMON},
+    (const char *const[]){"\u1112", "\u1161", "\u11AB", "하", "\u0F73", "\u0F71", "👩", "🇱", COMMON},
+    (const char *const[]){"अ", "न", "र", "द", "\u095B", "\u093C", "\u093E", "\u0947", "\u0948",
+                          "\u094D", "\u0902", COMMON},
+    (const char *const[]){"অ", "ত", "র", "য", "ৎ", "\u09DF", "\u09BC", "\u09BE", "\u09C7", "\u09D7",
+                          "\u09CD", "\u0981", COMMON},
+    (const char *const[]){"ක", "ර", "\u0DCA", "\u0DCF", "\u0DD9", "ಕ", "\u0CC6", "\u0CC2", "\u0CD5",
+                          "\u0CCD", COMMON},
+    (const char *const[]){"\u0627", "\u0628", "\u0645", "\u0647", "\u064A", "\u06CC", "\u0640",
+                          "\u064E", "\u0651", "\u0654", "\u06EC", "\uFEFC", "\uFDFA", COMMON},
+    (const char *const[]){"ሠ", "ሓ", "ለ", "፡", ":", COMMON}};
+
+static const char *const tags[] = {"en", "tr", "lt", "hi", "bn", "fa", "ur", "ckb", "am"};
+
+typedef struct chain {
+    sayso_pipeline *pipeline;
+    sayso_result *result;
+} chain;
+
+static chain chain_of(const char *steps, sayso_options *options)
+{
+    chain c;
+    assert_ok(sayso_pipeline_new(steps, options, &c.pipeline, NULL));
+    assert_ok(sayso_result_new(c.pipeline, &c.result, NULL));
+    sayso_options_free(options);
+    return c;
+}
+
+static void chain_free(chain c)
+{
+    sayso_result_free(c.result);
+    sayso_pipeline_free(c.pipeline);
+}
+
+static void add(buf *out, slice text)
+{
+    buf_add(out, text.at, text.len);
+}
+
+static slice run(chain c, slice text)
+{
+    assert_ok(sayso_run(c.result, text.at, text.len, NULL));
+    return result_slice(c.result);
+}
+
+static void for_random_texts(const char *steps, sayso_options *options,
+                             void (*check)(chain c, slice text, uint64_t *seed))
+{
+    chain c = chain_of(steps, options);
+    uint64_t seed = 3;
+    buf text = {0};
+    for (size_t i = 0; i < N_TEXTS * COUNT_OF(alphabets); i++) {
+        buf_clear(&text);
+        random_text(&seed, alphabets[i % COUNT_OF(alphabets)], 1 + random_below(&seed, 16), &text);
+        check(c, buf_slice(&text), &seed);
+    }
+    buf_free(&text);
+    chain_free(c);
+}
+
+static void for_clean_and_fold(void (*check)(chain c, slice text, uint64_t *seed))
+{
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        for_random_texts("clean", options_of("lang", tags[i], NULL), check);
+        for_random_texts("fold", options_of("lang", tags[i], NULL), check);
+    }
+}
+
+/* For free(). */
+static char *normal_form(slice text, utf8proc_option_t form)
+{
+    utf8proc_uint8_t *normal;
+    assert_true(utf8proc_map((const utf8proc_uint8_t *)text.at, (utf8proc_ssize_t)text.len, &normal,
+                             UTF8PROC_STABLE | form) >= 0);
+    return (char *)normal;
+}
+
+static void check_settled(chain c, slice text, uint64_t *seed)
+{
+    (void)seed;
+    buf once = {0};
+    add(&once, run(c, text));
+    char *decomposed = normal_form(text, UTF8PROC_DECOMPOSE);
+    char *composed = normal_form(buf_slice(&once), UTF8PROC_COMPOSE);
+    assert_slice_equal(run(c, buf_slice(&once)), buf_slice(&once));
+    assert_slice_equal(run(c, slice_of(decomposed)), buf_slice(&once));
+    assert_slice_equal(buf_slice(&once), slice_of(composed));
+    free(decomposed);
+    free(composed);
+    buf_free(&once);
+}
+
+static void the_output_is_settled_in_nfc_and_one_for_equivalent_inputs(void **state)
+{
+    (void)state;
+    for_clean_and_fold(check_settled);
+}
+
+static void check_is_nfc(chain c, slice text, uint64_t *seed)
+{
+    (void)seed;
+    char *composed = normal_form(text, UTF8PROC_COMPOSE);
+    assert_slice_equal(run(c, text), slice_of(composed));
+    free(composed);
+}
+
+static void without_its_repairs_clean_is_nfc(void **state)
+{
+    (void)state;
+    for_random_texts("clean", options_of("skip", "all", NULL), check_is_nfc);
+}
+
+static void collect(const sayso_result *result, buf *text, buf *spans)
+{
+    add(text, result_slice(result));
+    const sayso_span *s;
+    for (size_t i = 0; (s = sayso_result_span(result, i)); i++)
+        buf_printf(spans, "%s %zu-%zu %zu-%zu %s\n", s->rule, s->in_start, s->in_end, s->out_start,
+                   s->out_end, s->details ? s->details : "");
+}
+
+static void check_stream(chain c, slice text, uint64_t *seed)
+{
+    buf whole[2] = {{0}};
+    buf streamed[2] = {{0}};
+    run(c, text);
+    collect(c.result, &whole[0], &whole[1]);
+    for (size_t pos = 0, n; pos < text.len; pos += n) {
+        n = 1 + random_below(seed, text.len - pos < 5 ? text.len - pos : 5);
+        assert_ok(sayso_feed(c.result, text.at + pos, n, NULL));
+        collect(c.result, &streamed[0], &streamed[1]);
+    }
+    assert_ok(sayso_flush(c.result, NULL));
+    collect(c.result, &streamed[0], &streamed[1]);
+    for (size_t i = 0; i < 2; i++) {
+        assert_slice_equal(buf_slice(&streamed[i]), buf_slice(&whole[i]));
+        buf_free(&whole[i]);
+        buf_free(&streamed[i]);
+    }
+}
+
+static void any_chunking_gives_the_same_bytes_and_spans(void **state)
+{
+    (void)state;
+    for_clean_and_fold(check_stream);
+    for_random_texts("graphemes", NULL, check_stream);
+    for_random_texts("clean,fold,graphemes", options_of("spans", "false", NULL), check_stream);
+}
+
+static void check_rejoins(chain c, slice text, uint64_t *seed)
+{
+    (void)seed;
+    buf joined = {0};
+    slice rest = run(c, text);
+    for (slice piece; slice_split(&rest, '|', &piece);) {
+        assert_true(piece.len > 0);
+        add(&joined, piece);
+    }
+    assert_slice_equal(buf_slice(&joined), text);
+    buf_free(&joined);
+}
+
+static void graphemes_rejoin_to_the_input(void **state)
+{
+    (void)state;
+    for_random_texts("graphemes", NULL, check_rejoins);
+    for_random_texts("graphemes", options_of("spans", "false", NULL), check_rejoins);
+    for_random_texts("graphemes", options_of("unicode", "true", NULL), check_rejoins);
+}
+
+/* Between the spans, which may overlap, the input and the output are the same. */
+static void check_offsets(chain c, slice text, uint64_t *seed)
+{
+    (void)seed;
+    slice output = run(c, text);
+    size_t in = 0;
+    size_t out = 0;
+    const sayso_span *s;
+    for (size_t i = 0; (s = sayso_result_span(c.result, i)); i++) {
+        assert_true(s->in_end <= text.len && s->out_end <= output.len);
+        if (s->in_start > in)
+            assert_slice_equal(((slice){output.at + out, s->out_start - out}),
+                               ((slice){text.at + in, s->in_start - in}));
+        in = s->in_end > in ? s->in_end : in;
+        out = s->out_end > out ? s->out_end : out;
+    }
+    assert_slice_equal(((slice){output.at + out, output.len - out}),
+                       ((slice){text.at + in, text.len - in}));
+}
+
+static void offsets_refer_to_the_callers_bytes(void **state)
+{
+    (void)state;
+    for_clean_and_fold(check_offsets);
+    for_random_texts("clean,fold", options_of("lang", "fa", NULL), check_offsets);
+
+    chain c = chain_of("speak", NULL);
+    assert_slice_equal(run(c, BYTES("ﬁx \u200E$\u200B５")), BYTES("fix five dollars"));
+    const sayso_span *s;
+    for (size_t i = 0; (s = sayso_result_span(c.result, i)) && strcmp(s->step, "speak") != 0;)
+        i++;
+    assert_true(s && s->in_start == 8 && s->in_end == 15 && s->out_start == 4 && s->out_end == 16);
+    chain_free(c);
+}
+
+static void add_times(buf *out, const char *piece, size_t n)
+{
+    while (n-- > 0)
+        buf_add_string(out, piece);
+}
+
+/* Quadratic work on any of these would outlast the test run. */
+static void a_megabyte_without_a_cut_is_handled_whole_or_streamed(void **state)
+{
+    static const char *const pieces[] = {"\u0301\u0323", "\u0301\u200B\u0323", "ত", "A, ", " "};
+    uint64_t seed = 1;
+    buf text = {0};
+    buf expected = {0};
+    (void)state;
+    chain c = chain_of("fold,graphemes", options_of("spans", "false", "separator", "", NULL));
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        buf_clear(&text);
+        buf_add_byte(&text, 'x');
+        add_times(&text, pieces[i], 250000);
+        check_stream(c, buf_slice(&text), &seed);
+        if (i >= 2)
+            continue;
+        buf_clear(&expected);
+        buf_add_byte(&expected, 'x');
+        add_times(&expected, "\u0323", 250000);
+        add_times(&expected, "\u0301", 250000);
+        assert_slice_equal(run(c, buf_slice(&text)), buf_slice(&expected));
+    }
+    buf_clear(&text);
+    add_times(&text, "\u0301", LIMIT_MARK_RUN_BYTES / 2 + 1);
+    assert_int_equal(sayso_run(c.result, text.at, text.len, NULL), SAYSO_ERROR_LIMIT);
+    buf_free(&text);
+    buf_free(&expected);
+    chain_free(c);
+}
+
+static void a_finished_word_leaves_a_stream_at_once(void **state)
+{
+    (void)state;
+    chain c = chain_of("clean", NULL);
+    assert_ok(sayso_feed(c.result, "one ", 4, NULL));
+    assert_slice_equal(result_slice(c.result), BYTES("one "));
+    chain_free(c);
+}
+
+static sayso_status run_a_chain(void *context)
+{
+    slice text = BYTES("E\u0301, কে\u09C7 র্ত্রী");
+    chain c = {0};
+    sayso_status status = sayso_pipeline_new("clean,fold,graphemes", NULL, &c.pipeline, NULL);
+    (void)context;
+    if (status == SAYSO_OK)
+        status = sayso_result_new(c.pipeline, &c.result, NULL);
+    if (status == SAYSO_OK)
+        status = sayso_run(c.result, text.at, text.len, NULL);
+    alloc_allow();
+    if (status == SAYSO_OK)
+        assert_slice_equal(result_slice(c.result), BYTES("é| |কে| |র্ত্রী"));
+    chain_free(c);
+    return status;
+}
+
+static void every_allocation_may_fail(void **state)
+{
+    (void)state;
+    alloc_refuse_each(run_a_chain, NULL);
+}
+
+static void built_in_packs_are_sound_and_a_stray_index_is_not(void **state)
+{
+    (void)state;
+    for (const pack_builtin *builtin = script_builtins; builtin->tag; builtin++) {
+        script_pack p;
+        script_pack_view(&p, builtin->bytes);
+        assert_true(script_pack_is_sound(&p));
+        for (size_t section = 0; builtin == script_builtins && section < SCRIPT_N_SECTIONS;
+             section++) {
+            script_pack cut = p;
+            cut.counts[section] /= 2;
+            assert_false(script_pack_is_sound(&cut));
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_output_is_settled_in_nfc_and_one_for_equivalent_inputs),
+        cmocka_unit_test(without_its_repairs_clean_is_nfc),
+        cmocka_unit_test(any_chunking_gives_the_same_bytes_and_spans),
+        cmocka_unit_test(graphemes_rejoin_to_the_input),
+        cmocka_unit_test(offsets_refer_to_the_callers_bytes),
+        cmocka_unit_test(a_megabyte_without_a_cut_is_handled_whole_or_streamed),
+        cmocka_unit_test(a_finished_word_leaves_a_stream_at_once),
+        cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(built_in_packs_are_sound_and_a_stray_index_is_not)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
