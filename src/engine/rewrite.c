@@ -217,9 +217,13 @@ static bool can_close(const rewrite_window *w, const script *s, const rewrite_ce
         return true;
     if (!next || flags_of(s, next) & SCRIPT_CHAR_UNSTABLE)
         return false;
-    return is_cut_before(w->move, script_move(s, w->move, next->class), 0) ||
-           (w->done.n >= LIMIT_WINDOW_CHARS && !(w->move & SCRIPT_MOVE_OPEN)) ||
-           w->done.n >= LIMIT_OPEN_WINDOW_CHARS;
+    if (is_cut_before(w->move, script_move(s, w->move, next->class), 0))
+        return true;
+    /* The next character may be deleted, and then a run of marks would go on. */
+    return w->done.n >=
+               (w->move & SCRIPT_MOVE_OPEN ? LIMIT_OPEN_WINDOW_CHARS : LIMIT_WINDOW_CHARS) &&
+           !(flags_of(s, &w->done.at[w->done.n - 1]) & flags_of(s, &w->done.at[w->done.n - 2]) &
+             SCRIPT_CHAR_MARK);
 }
 
 static int compare_changes(const void *a, const void *b)
