@@ -12,7 +12,7 @@ typedef struct shape_request {
 
 typedef struct packer {
     builder b;
-#define X(id, name, type) VEC(type) name;
+#define X(id, name, type) VEC(type) name; /* NOLINT(bugprone-macro-parentheses) */
     PACK_SECTIONS(X)
 #undef X
     dict string_offsets, flattened, tickets, inline_maps;

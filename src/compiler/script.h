@@ -7,7 +7,7 @@
 #include "engine/script_format.h"
 
 typedef struct script_packer {
-#define X(id, name, type) VEC(type) name;
+#define X(id, name, type) VEC(type) name; /* NOLINT(bugprone-macro-parentheses) */
     SCRIPT_SECTIONS(X)
 #undef X
     dict string_offsets, block_numbers, entry_ranges;
