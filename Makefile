@@ -10,7 +10,7 @@ OBJCOPY ?= objcopy
 # The languages to build in. `make LANGUAGES='en hi'` gives a smaller library, sooner.
 LANGUAGES ?= $(patsubst lang/%/grammar.sayso,%,$(wildcard lang/*/grammar.sayso))
 
-LIBRARIES := libpcre2-8 libutf8proc icu-uc
+LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd jansson
 WARNINGS := -Wall -Wextra -Werror -Wshadow
 ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(CFLAGS)
@@ -44,7 +44,7 @@ $(BUILD)/obj/compiler/%.o: src/compiler/%.cc src/compiler/%.h
 	$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -Wall -Wextra -Werror $(CXXFLAGS) -c $< -o $@
 
 $(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
-	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfstfar -lfst $(shell $(PKG_CONFIG) --libs icu-i18n) $(LIBS) -o $@
+	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfstfar -lfst $(LIBS) -o $@
 
 $(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/sayso-compile
 	@mkdir -p $(@D)

@@ -90,7 +90,8 @@ static void utf16_is_read_in_either_byte_order(void **state)
     assert_job_fails("", BYTES("\xFF\xFE\n\0\x3D\xD8\n\0"),
                      "in:2: invalid UTF-16 (half a character)");
     assert_job_fails("", BYTES("\xFF\xFEz\0z"), "in:1: invalid UTF-16 (half a character)");
-    assert_job_fails("", BYTES("\xFF\xFE\0\0z\0\0\0"), "in is in UTF-32; save it as UTF-8");
+    assert_reads_as(BYTES("\xFF\xFE\0\0z\0\0\0"), BYTES("z\n"));
+    assert_reads_as(BYTES("n\0o\0 \0B\0O\0M\0"), BYTES("no BOM\n"));
 
     /* After the two bytes of the mark, every read ends inside a surrogate pair. */
     buf input = {0};

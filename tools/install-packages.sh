@@ -3,6 +3,7 @@
 set -eu
 
 build="build-essential pkg-config libicu-dev libpcre2-dev libutf8proc-dev libfst-dev"
+build="$build zlib1g-dev libzstd-dev libjansson-dev libxxhash-dev"
 tests="libcmocka-dev libfst-tools clang-format clang-tidy shellcheck flake8 mypy python3"
 case "${1:-}" in
 build) wanted=$build ;;
@@ -24,6 +25,10 @@ is_present() {
     libicu-dev) pkg-config --exists icu-uc icu-i18n ;;
     libpcre2-dev) pkg-config --exists libpcre2-8 ;;
     libutf8proc-dev) pkg-config --exists libutf8proc ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
+    libzstd-dev) pkg-config --exists libzstd ;;
+    libjansson-dev) pkg-config --exists jansson ;;
+    libxxhash-dev) pkg-config --exists libxxhash ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libfst-dev)
         # shellcheck disable=SC2086 # both variables may hold several words

@@ -1,4 +1,4 @@
-/* Reading bytes, and finding their encoding. */
+/* Reading bytes, and finding their compression and encoding. */
 #include "io/input.h"
 
 #include <errno.h>
@@ -54,6 +54,9 @@ void input_close(input *in)
 {
     if (in->owns_fd)
         close(in->fd);
+    codec_close(&in->codec);
+    charset_close(in->charset);
+    buf_free(&in->packed);
     buf_free(&in->raw);
     *in = (input){0};
 }
@@ -63,7 +66,7 @@ static sayso_status read_file(input *in, buf *out, sayso_error *error)
     struct pollfd ready = {.fd = in->fd, .events = POLLIN};
     if (in->may_stall && in->on_stall && poll(&ready, 1, STALL_MS) <= 0 &&
         !in->on_stall(in->context)) {
-        in->at_end = true;
+        in->ran_dry = true;
         return SAYSO_OK;
     }
     ssize_t n;
@@ -74,7 +77,8 @@ static sayso_status read_file(input *in, buf *out, sayso_error *error)
             return file_error(error, "read", in->name, errno);
     }
     out->len += (size_t)n;
-    in->at_end = n == 0;
+    in->n_read_bytes += (size_t)n;
+    in->ran_dry = n == 0;
     return SAYSO_OK;
 }
 
@@ -87,100 +91,167 @@ static sayso_status read_bytes(input *in, buf *out, sayso_error *error)
     size_t n = in->text.len < LIMIT_BLOCK_BYTES ? in->text.len : LIMIT_BLOCK_BYTES;
     buf_add(out, in->text.at, n);
     in->text = (slice){in->text.at + n, in->text.len - n};
-    in->at_end = n == 0;
+    in->ran_dry = n == 0;
     return SAYSO_OK;
 }
 
-/* Takes the byte order mark off. The encoding stays undecided while one may be half read. */
+/* What the first bytes of a file say about it. */
+typedef struct mark {
+    slice bytes;
+    const char *name;
+    int kind;
+} mark;
+
+/* The first mark that the text starts with, or NULL. *must_wait if one may be half read. */
+static const mark *find_mark(const mark *marks, size_t n, slice text, bool is_all, bool *must_wait)
+{
+    for (size_t i = 0; i < n; i++) {
+        bool whole = text.len >= marks[i].bytes.len;
+        if (memcmp(text.at, marks[i].bytes.at, whole ? marks[i].bytes.len : text.len) != 0 ||
+            (!whole && is_all))
+            continue;
+        *must_wait = !whole;
+        return &marks[i];
+    }
+    *must_wait = false;
+    return NULL;
+}
+
+static sayso_status find_compression(input *in, sayso_error *error)
+{
+    static const mark marks[] = {{{"\x1F\x8B", 2}, NULL, COMPRESSION_GZIP},
+                                 {{"\x28\xB5\x2F\xFD", 4}, NULL, COMPRESSION_ZSTD},
+                                 {{"\x50\x2A\x4D\x18", 4}, NULL, COMPRESSION_ZSTD}, /* pzstd */
+                                 {{"\3757zXZ", 5}, "an xz archive; pipe it through xzcat", 0},
+                                 {{"BZh91AY", 7}, "a bzip2 archive; pipe it through bzcat", 0},
+                                 {{"PK\3\4", 4}, "a zip archive or a workbook, not text", 0},
+                                 {{"PAR1\x15", 5}, "a Parquet file, not text", 0}};
+    bool must_wait;
+    const mark *found = find_mark(marks, in->text.at ? 0 : COUNT_OF(marks), buf_slice(&in->packed),
+                                  in->ran_dry, &must_wait);
+    in->knows_compression = !must_wait;
+    if (must_wait || !found)
+        return SAYSO_OK;
+    if (found->name)
+        return error_set(error, SAYSO_ERROR_FORMAT, "%s is %s", in->name, found->name);
+    in->unread = buf_slice(&in->packed);
+    return codec_open(&in->codec, found->kind, false) ? SAYSO_OK : error_memory(error);
+}
+
+static sayso_status read_archive(input *in, buf *out, sayso_error *error)
+{
+    if (in->unread.len || in->codec.has_more)
+        return codec_expand(&in->codec, &in->unread, out, in->name, error);
+    if (in->ran_dry && in->codec.in_frame)
+        return error_set(error, SAYSO_ERROR_FORMAT, "%s is cut short: the archive has no end",
+                         in->name);
+    in->at_end = in->ran_dry;
+    buf_clear(&in->packed);
+    sayso_status status = in->at_end ? SAYSO_OK : read_bytes(in, &in->packed, error);
+    in->unread = buf_slice(&in->packed);
+    return status;
+}
+
+static sayso_status read_expanded(input *in, buf *out, sayso_error *error)
+{
+    if (in->codec.kind)
+        return read_archive(in, out, error);
+    sayso_status status = read_bytes(in, in->knows_compression ? out : &in->packed, error);
+    if (status == SAYSO_OK && !in->knows_compression) {
+        status = find_compression(in, error);
+        if (in->knows_compression && !in->codec.kind)
+            buf_add(out, in->packed.at, in->packed.len);
+    }
+    in->at_end = in->ran_dry && !in->codec.kind;
+    return status == SAYSO_OK && out->failed ? error_memory(error) : status;
+}
+
+/* Takes the byte order mark off, which wins over the name that was given. The encoding stays
+ * undecided while a mark may be half read. */
 static sayso_status find_encoding(input *in, sayso_error *error)
 {
-    static const struct {
-        slice bytes;
-        input_encoding encoding; /* undecided for UTF-32, whose mark starts as UTF-16's does */
-    } marks[] = {{{"\xEF\xBB\xBF", 3}, INPUT_UTF8},
-                 {{"\xFF\xFE\0\0", 4}, INPUT_UNDECIDED},
-                 {{"\0\0\xFE\xFF", 4}, INPUT_UNDECIDED},
-                 {{"\xFF\xFE", 2}, INPUT_UTF16LE},
-                 {{"\xFE\xFF", 2}, INPUT_UTF16BE}};
-    size_t n_marks = in->text.at ? 1 : COUNT_OF(marks);
-    for (size_t i = 0; i < n_marks; i++) {
-        slice mark = marks[i].bytes;
-        bool whole = in->raw.len >= mark.len;
-        if (memcmp(in->raw.at, mark.at, whole ? mark.len : in->raw.len) != 0 ||
-            (!whole && in->at_end))
-            continue;
-        if (!whole)
-            return SAYSO_OK;
-        if (marks[i].encoding == INPUT_UNDECIDED)
-            return error_set(error, SAYSO_ERROR_FORMAT, "%s is in UTF-32; save it as UTF-8",
-                             in->name);
-        in->encoding = marks[i].encoding;
-        buf_drop_front(&in->raw, mark.len);
+    static const mark marks[] = {{{"\xEF\xBB\xBF", 3}, NULL, INPUT_UTF8},
+                                 {{"\xFF\xFE\0\0", 4}, "UTF-32LE", INPUT_CONVERTED},
+                                 {{"\0\0\xFE\xFF", 4}, "UTF-32BE", INPUT_CONVERTED},
+                                 {{"\xFF\xFE", 2}, "UTF-16LE", INPUT_UTF16},
+                                 {{"\xFE\xFF", 2}, "UTF-16BE", INPUT_UTF16}};
+    bool must_wait;
+    slice raw = buf_slice(&in->raw);
+    const mark *found =
+        find_mark(marks, in->text.at ? 1 : COUNT_OF(marks), raw, in->at_end, &must_wait);
+    if (must_wait)
         return SAYSO_OK;
+    const char *name = in->encoding_name;
+    input_encoding encoding = INPUT_CONVERTED;
+    if (found) {
+        name = found->name;
+        encoding = found->kind;
+        in->had_mark = true;
+        buf_drop_front(&in->raw, found->bytes.len);
+    } else if (!name && !in->text.at) {
+        name = charset_guess_wide(raw);
+        encoding = INPUT_UTF16;
     }
-    in->encoding = INPUT_UTF8;
-    return SAYSO_OK;
-}
-
-static int32_t unit_at(const input *in, size_t pos)
-{
-    const unsigned char *s = (const unsigned char *)in->raw.at + pos;
-    return in->encoding == INPUT_UTF16LE ? s[1] << 8 | s[0] : s[0] << 8 | s[1];
-}
-
-/* Half a surrogate pair or half a unit becomes a byte that is invalid in UTF-8, so that it is
- * reported or replaced, with its line, where any other is. */
-static void add_utf16(input *in, buf *out)
-{
-    size_t pos = 0;
-    for (; pos + 2 <= in->raw.len; pos += 2) {
-        int32_t unit = unit_at(in, pos);
-        bool leads = (unit & 0xFC00) == 0xD800;
-        bool has_next = pos + 4 <= in->raw.len;
-        if (leads && !has_next && !in->at_end)
-            break;
-        if (leads && has_next && (unit_at(in, pos + 2) & 0xFC00) == 0xDC00) {
-            pos += 2;
-            buf_add_char(out, 0x10000 + ((unit & 0x3FF) << 10 | (unit_at(in, pos) & 0x3FF)));
-        } else if ((unit & 0xF800) == 0xD800) {
-            buf_add_byte(out, '\xFF');
-        } else {
-            buf_add_char(out, unit);
-        }
-    }
-    if (in->at_end && pos < in->raw.len)
-        buf_add_byte(out, '\xFF');
-    buf_drop_front(&in->raw, pos);
+    sayso_status status = name ? charset_open(name, &in->charset, error) : SAYSO_OK;
+    in->encoding = in->charset ? encoding : INPUT_UTF8;
+    return status;
 }
 
 sayso_status input_read(input *in, buf *out, sayso_error *error)
 {
     if (in->encoding == INPUT_UTF8)
-        return read_bytes(in, out, error);
-    sayso_status status = read_bytes(in, &in->raw, error);
+        return read_expanded(in, out, error);
+    sayso_status status = read_expanded(in, &in->raw, error);
     if (status == SAYSO_OK && in->encoding == INPUT_UNDECIDED)
         status = find_encoding(in, error);
     if (status != SAYSO_OK || in->encoding == INPUT_UNDECIDED)
         return status;
-    if (in->encoding == INPUT_UTF8)
-        buf_add(out, in->raw.at, in->raw.len);
+    if (in->charset)
+        charset_convert(in->charset, buf_slice(&in->raw), in->at_end, out);
     else
-        add_utf16(in, out);
+        buf_add(out, in->raw.at, in->raw.len);
+    buf_clear(&in->raw);
     return out->failed ? error_memory(error) : SAYSO_OK;
 }
 
-void input_locate(sayso_error *error, const char *name, input_encoding encoding, size_t line)
+sayso_status input_read_all(const char *path, const char *encoding_name, buf *out,
+                            sayso_error *error)
+{
+    input in;
+    sayso_status status = input_open(&in, path, error);
+    in.encoding_name = encoding_name;
+    while (status == SAYSO_OK && !in.at_end)
+        status = input_read(&in, out, error);
+    input_close(&in);
+    return status;
+}
+
+void input_explain(sayso_error *error, input_encoding encoding)
+{
+    if (!error || error->status != SAYSO_ERROR_ENCODING)
+        return;
+    sayso_error cause = *error;
+    if (encoding == INPUT_UTF8)
+        error_describe(error, cause.status, "%s at byte %zu of the line", cause.message,
+                       cause.offset_bytes + 1);
+    else
+        error_describe(error, cause.status, "%s",
+                       encoding == INPUT_UTF16 ? "invalid UTF-16 (half a character)"
+                                               : "bytes that the file's encoding does not have");
+    error->offset_bytes = cause.offset_bytes;
+}
+
+void input_name_line(sayso_error *error, const char *name, size_t line)
 {
     if (!error)
         return;
     sayso_error cause = *error;
-    if (cause.status != SAYSO_ERROR_ENCODING)
-        error_describe(error, cause.status, "%s:%zu: %s", name, line, cause.message);
-    else if (encoding == INPUT_UTF8)
-        error_describe(error, cause.status, "%s:%zu: %s at byte %zu of the line", name, line,
-                       cause.message, cause.offset_bytes + 1);
-    else
-        error_describe(error, cause.status, "%s:%zu: invalid UTF-16 (half a character)", name,
-                       line);
+    error_describe(error, cause.status, "%s:%zu: %s", name, line, cause.message);
     error->offset_bytes = cause.offset_bytes;
+}
+
+void input_locate(sayso_error *error, const char *name, input_encoding encoding, size_t line)
+{
+    input_explain(error, encoding);
+    input_name_line(error, name, line);
 }

@@ -16,7 +16,7 @@ static size_t count_crs(const char *start, const char *end)
     return n;
 }
 
-static void drop_crs_before_lfs(buf *block, size_t start)
+void lines_drop_crs(buf *block, size_t start)
 {
     char *to = block->at + start;
     const char *end = block->at + block->len;
@@ -46,6 +46,14 @@ static void turn_crs_into_lfs(lines *from, buf *block, size_t start)
     block->len = len;
 }
 
+static bool has_mostly_crs(slice text)
+{
+    size_t n_lone = 0;
+    for (size_t i = 0; i + 1 < text.len; i++)
+        n_lone += text.at[i] == '\r' && text.at[i + 1] != '\n' && text.at[i + 1] != '\r';
+    return n_lone > lines_count(text);
+}
+
 /* Reads until what follows `start` holds an LF, or is too long, or is all that there is. */
 static sayso_status fill(lines *from, buf *block, size_t start, sayso_error *error)
 {
@@ -66,13 +74,16 @@ static sayso_status fill(lines *from, buf *block, size_t start, sayso_error *err
         if (from->line_end == LINE_END_CR)
             turn_crs_into_lfs(from, block, searched);
     }
-    if (from->line_end == LINE_END_UNDECIDED)
-        from->line_end = LINE_END_LF;
+    if (from->line_end != LINE_END_UNDECIDED)
+        return SAYSO_OK;
+    slice text = {block->at + start, block->len - start};
+    from->line_end = from->has_cells && has_mostly_crs(text) ? LINE_END_CR : LINE_END_LF;
+    if (from->line_end == LINE_END_CR)
+        turn_crs_into_lfs(from, block, start);
     return SAYSO_OK;
 }
 
-/* As lines_next(), but after what the block already holds. */
-static sayso_status add_next(lines *from, buf *block, sayso_error *error)
+sayso_status lines_add_next(lines *from, buf *block, sayso_error *error)
 {
     size_t start = block->len;
     if (!buf_reserve(block, from->rest.len))
@@ -96,22 +107,22 @@ static sayso_status add_next(lines *from, buf *block, sayso_error *error)
     }
     if (block->failed || from->rest.failed)
         return error_memory(error);
-    if (!from->in_long_line)
-        drop_crs_before_lfs(block, start);
+    if (!from->in_long_line && !from->keeps_crs)
+        lines_drop_crs(block, start);
     return SAYSO_OK;
 }
 
 sayso_status lines_next(lines *from, buf *block, sayso_error *error)
 {
     buf_clear(block);
-    return add_next(from, block, error);
+    return lines_add_next(from, block, error);
 }
 
 sayso_status lines_next_whole(lines *from, buf *block, sayso_error *error)
 {
     sayso_status status = lines_next(from, block, error);
     while (status == SAYSO_OK && from->in_long_line)
-        status = add_next(from, block, error);
+        status = lines_add_next(from, block, error);
     return status;
 }
 

@@ -14,6 +14,8 @@ typedef struct lines {
     buf rest; /* read, but not yet handed out */
     enum { LINE_END_UNDECIDED, LINE_END_LF, LINE_END_CR } line_end;
     bool after_cr;
+    bool keeps_crs;    /* set it to leave CRLF as it is */
+    bool has_cells;    /* set it if an LF may stand inside a row of a file whose rows end in CR */
     bool in_long_line; /* the last block was a piece of a line that goes on */
 } lines;
 
@@ -24,6 +26,12 @@ sayso_status lines_next(lines *from, buf *block, sayso_error *error);
 
 /* The same, but a long line comes whole. */
 sayso_status lines_next_whole(lines *from, buf *block, sayso_error *error);
+
+/* As lines_next(), but after what the block already holds. */
+sayso_status lines_add_next(lines *from, buf *block, sayso_error *error);
+
+/* Turns CRLF into LF, in whole lines from `start` on. */
+void lines_drop_crs(buf *block, size_t start);
 
 void lines_close(lines *from);
 

@@ -79,6 +79,9 @@ sayso_status output_open(output *out, const char *path, sayso_error *error)
     if (!path || strcmp(path, "-") == 0)
         return SAYSO_OK;
     out->name = path;
+    slice stem = slice_of(path);
+    if (!codec_open(&out->codec, compression_of_name(&stem), true))
+        return error_memory(error);
 
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -103,7 +106,7 @@ sayso_status output_open(output *out, const char *path, sayso_error *error)
     return status;
 }
 
-sayso_status output_write(output *out, slice bytes, sayso_error *error)
+static sayso_status write_bytes(output *out, slice bytes, sayso_error *error)
 {
     for (size_t pos = 0; pos < bytes.len && !out->reader_left;) {
         ssize_t n = write(out->fd, bytes.at + pos, bytes.len - pos);
@@ -119,6 +122,20 @@ sayso_status output_write(output *out, slice bytes, sayso_error *error)
     return SAYSO_OK;
 }
 
+static sayso_status write_packed(output *out, slice bytes, bool is_last, sayso_error *error)
+{
+    buf_clear(&out->packed);
+    return codec_compress(&out->codec, bytes, is_last, &out->packed)
+               ? write_bytes(out, buf_slice(&out->packed), error)
+               : error_memory(error);
+}
+
+sayso_status output_write(output *out, slice bytes, sayso_error *error)
+{
+    return out->codec.kind ? write_packed(out, bytes, false, error)
+                           : write_bytes(out, bytes, error);
+}
+
 bool output_feeds(const output *out, int fd)
 {
     struct stat info;
@@ -128,12 +145,13 @@ bool output_feeds(const output *out, int fd)
 
 sayso_status output_finish(output *out, sayso_error *error)
 {
-    if (!out->target.len)
-        return SAYSO_OK;
+    sayso_status status = out->codec.kind ? write_packed(out, slice_of(""), true, error) : SAYSO_OK;
+    if (status != SAYSO_OK || !out->target.len)
+        return status;
     /* A full disk may show only here. */
     if (fsync(out->fd) != 0 && errno != EINVAL)
         return file_error(error, "write", out->name, errno);
-    sayso_status status = out->draft.len ? SAYSO_OK : name_draft(out, error);
+    status = out->draft.len ? SAYSO_OK : name_draft(out, error);
     if (status != SAYSO_OK)
         return status;
     if (rename(buf_string(&out->draft), buf_string(&out->target)) != 0)
@@ -148,6 +166,8 @@ void output_close(output *out)
         close(out->fd);
     if (out->draft.len && !out->draft.failed)
         unlink(buf_string(&out->draft));
+    codec_close(&out->codec);
+    buf_free(&out->packed);
     buf_free(&out->target);
     buf_free(&out->draft);
     *out = (output){0};

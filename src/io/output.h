@@ -2,8 +2,7 @@
 #ifndef SAYSO_IO_OUTPUT_H
 #define SAYSO_IO_OUTPUT_H
 
-#include "sayso.h"
-#include "text/buf.h"
+#include "io/compression.h"
 
 /* A zeroed output is closed. */
 typedef struct output {
@@ -13,9 +12,12 @@ typedef struct output {
     bool reader_left; /* the other end of a pipe was closed, so there is no point in going on */
     buf target;       /* the file to replace; empty for a pipe or device, written directly */
     buf draft;        /* the name of what is being written; empty while it has none */
+    codec codec;
+    buf packed;
 } output;
 
-/* NULL and "-" are standard output. Close it after a failure too. */
+/* NULL and "-" are standard output. A name that ends in .gz or .zst asks for compression. Close it
+ * after a failure too. */
 sayso_status output_open(output *out, const char *path, sayso_error *error);
 
 sayso_status output_write(output *out, slice bytes, sayso_error *error);

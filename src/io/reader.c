@@ -6,7 +6,7 @@
 #include "text/utf8.h"
 
 struct sayso_reader {
-    char *path;
+    char *path, *encoding_name;
     bool replaces_invalid;
     lines from;
     buf block;
@@ -24,8 +24,12 @@ sayso_status sayso_reader_open(const char *path, const sayso_options *options, s
         return error_memory(error);
     reader->replaces_invalid = options_is(options, "invalid", "replace");
     reader->path = mem_string(path);
-    sayso_status status =
-        reader->path ? input_open(&reader->from.in, reader->path, error) : error_memory(error);
+    const char *encoding_name = sayso_options_get(options, "encoding");
+    reader->encoding_name = encoding_name ? mem_string(encoding_name) : NULL;
+    sayso_status status = reader->path && (reader->encoding_name || !encoding_name)
+                              ? input_open(&reader->from.in, reader->path, error)
+                              : error_memory(error);
+    reader->from.in.encoding_name = reader->encoding_name;
     if (status == SAYSO_OK)
         *out = reader;
     else
@@ -73,5 +77,6 @@ void sayso_reader_free(sayso_reader *reader)
     buf_free(&reader->block);
     buf_free(&reader->line);
     mem_free(reader->path);
+    mem_free(reader->encoding_name);
     mem_free(reader);
 }

@@ -12,6 +12,18 @@ enum {
     /* A longer line is streamed through the steps in pieces, and never held whole. */
     LIMIT_HELD_LINE_BYTES = 256 * 1024,
 
+    /* A row of a format with fields, which is held whole. */
+    LIMIT_ROW_BYTES = 256 << 20,
+
+    /* How far the end of a quoted cell or of a subtitle is looked for. */
+    LIMIT_CELL_BYTES = 16 << 20,
+
+    /* Lines in which a table's header, or a JSON row with a field of text, is looked for. */
+    LIMIT_HEADER_LINES = 30,
+
+    /* Arrays and objects inside one another, in a row of JSON Lines. */
+    LIMIT_JSON_DEPTH = 512,
+
     /* Threads in a job. Each holds a few blocks, and more than these only queue for the input. */
     LIMIT_THREADS = 32,
 

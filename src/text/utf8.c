@@ -93,6 +93,17 @@ void utf8_add_mended(buf *out, slice bytes)
     }
 }
 
+bool utf8_mend(buf *text)
+{
+    if (utf8_valid_prefix(buf_slice(text)) == text->len)
+        return true;
+    buf mended = {0};
+    utf8_add_mended(&mended, buf_slice(text));
+    buf_free(text);
+    *text = mended;
+    return !mended.failed;
+}
+
 void utf8_add_lower(buf *out, slice text)
 {
     for (size_t pos = 0; pos < text.len;)

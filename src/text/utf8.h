@@ -22,6 +22,9 @@ void utf8_describe_invalid(sayso_error *error, char byte, size_t offset_bytes);
 /* Adds any bytes as valid text, with U+FFFD for each invalid sequence. */
 void utf8_add_mended(buf *out, slice bytes);
 
+/* The same in place. False if memory ran out. */
+bool utf8_mend(buf *text);
+
 /* Adds text in lower case, a character at a time. */
 void utf8_add_lower(buf *out, slice text);
 
