@@ -127,7 +127,8 @@ SAYSO_API void sayso_reset(sayso_result *result);
 SAYSO_API const char *sayso_result_text(const sayso_result *result, size_t *len_bytes);
 
 enum {
-    SAYSO_SPAN_LAST_RESORT = 1 /* no ordinary rule matched, so the text was read piece by piece */
+    SAYSO_SPAN_LAST_RESORT = 1, /* no ordinary rule matched, so the text was read piece by piece */
+    SAYSO_SPAN_AMBIGUOUS = 2    /* a rule of another class would read it otherwise; see `details` */
 };
 
 /* A stretch of the input that a step changed or has something to say about. Offsets count from

@@ -220,6 +220,22 @@ static void any_chunking_gives_the_same_bytes(void **state)
     for_each_language(check_streams);
 }
 
+static void any_chunking_gives_the_same_bytes_with_a_lexicon(void **state)
+{
+    (void)state;
+    file_write("words.tsv", BYTES("the x\tone two\nkm\tseven\nDr.\tdoc\nMay 1\tlabour day\né\t2\n"
+                                  "\\([^)]*\\)\t\tprotect\n(?<=a)x+\\b|^7|1$\t$0 up\tpattern\n"));
+    for (int i = 0; i < 2; i++) {
+        subject s = {.info = &(sayso_language_info){.tag = "en", .coverage = "full"}};
+        sayso_options *options = options_of("lexicon", "words.tsv", NULL);
+        assert_ok(sayso_pipeline_new(i ? "speak,write" : "speak", options, &s.pipeline, NULL));
+        assert_ok(sayso_result_new(s.pipeline, &s.result, NULL));
+        with_random_texts(&s, 6000, check_stream);
+        sayso_options_free(options);
+        close_step(&s);
+    }
+}
+
 /* ---- Values ---- */
 
 static uint64_t sample_number(uint64_t *seed, size_t i)
@@ -393,11 +409,12 @@ int main(void)
         cmocka_unit_test(nothing_vanishes_and_no_digit_or_symbol_is_left),
         cmocka_unit_test(every_digit_and_symbol_of_unicode_is_read),
         cmocka_unit_test(any_chunking_gives_the_same_bytes),
+        cmocka_unit_test(any_chunking_gives_the_same_bytes_with_a_lexicon),
         cmocka_unit_test(numbers_survive_speak_and_write),
         cmocka_unit_test(basic_grammars_spell_numbers_as_icu_does),
         cmocka_unit_test(the_scanners_agree_with_no_scanner),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(a_second_run_allocates_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -234,8 +234,22 @@ static void pack_one(packer *p, const draft *r)
     PUSH(p->rule_patterns, pattern);
 }
 
+static void pack_user_rules(packer *p)
+{
+    static const char *const names[] = {"phrase", "pattern"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        pack_rule rule = {
+            .name = packer_string(p, names[i]), .pattern = PACK_NONE, .whole_field = PACK_NONE};
+        rule.class_name = packer_string(p, "lexicon");
+        rule.place = packer_string(p, "the user's");
+        rule.keep_dot = keep_dot_of(p, &(draft){0});
+        p->info.at->user_rules[i] = rule;
+    }
+}
+
 void pack_rules(packer *p)
 {
+    pack_user_rules(p);
     drafts order = {0};
     VEC_EACH (d, p->b.g->definitions) {
         if ((*d)->kind != DEFINE_RULE || (*d)->is_dropped)

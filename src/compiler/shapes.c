@@ -238,6 +238,8 @@ void pack_shapes(packer *p)
         hint->shape = shapes[hint->shape];
     VEC_EACH (rule, p->rules)
         rule->keep_dot = shapes[rule->keep_dot];
+    for (pack_rule *rule = p->info.at->user_rules; rule < p->info.at->user_rules + 2; rule++)
+        rule->keep_dot = shapes[rule->keep_dot];
     for (pack_side side = PACK_LEFT; side <= PACK_RIGHT; side++)
         p->info.at->lexicon_roots[side] =
             pack_lexicon(p, side == PACK_LEFT ? &s.tables[side] : NULL, side);

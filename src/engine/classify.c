@@ -14,6 +14,7 @@ void classifier_begin(classifier *c, const language *lang, slice text, bool fina
     c->shapes.failed = false;
     buf_clear(&c->folded);
     buf_clear(&c->folded_neighbour);
+    user_search_begin(&c->user, lang->lexicon, text, final);
 }
 
 sayso_status classifier_report(const pack *p, const pack_rule *rule, sayso_status status,
@@ -104,6 +105,28 @@ static void list_rules(classifier *c, size_t *end, bool last_resort)
     }
 }
 
+/* Looks among the rules that are left in the list. Judging them overwrites what the winner borrows,
+ * so its reading is kept aside. */
+static sayso_status find_rival(classifier *c, const uint32_t *next, candidate *winner,
+                               sayso_error *error)
+{
+    const pack *p = &c->lang->pack;
+    buf_clear(&c->said);
+    buf_add(&c->said, winner->spoken.at, winner->spoken.len);
+    winner->spoken = buf_slice(&c->said);
+    for (; !winner->rival && !c->shapes.pending && next < c->rules.at + c->rules.n; next++) {
+        candidate k = {.rule = &p->rules[*next], .start = winner->start, .end = winner->end};
+        if (k.rule->class_name == winner->rule->class_name)
+            continue;
+        sayso_status status = judge(c, &k);
+        if (status != SAYSO_OK)
+            return classifier_report(p, k.rule, status, error);
+        if (k.verdict == VERDICT_WON && !slice_equals(k.spoken, winner->spoken))
+            winner->rival = k.rule;
+    }
+    return c->said.failed ? error_memory(error) : SAYSO_OK;
+}
+
 /* Judges the matches of one rank, longest first, until one wins. Only a last resort may end inside
  * a word, and an observer is not shown those that lose. */
 static sayso_status judge_matches(classifier *c, size_t pos, bool last_resort, candidate *winner,
@@ -131,7 +154,8 @@ static sayso_status judge_matches(classifier *c, size_t pos, bool last_resort, c
             if (c->observe && (!last_resort || k.verdict == VERDICT_WON))
                 c->observe(c->context, &k);
             if (winner->rule && (!c->observe || last_resort))
-                return SAYSO_OK;
+                return c->finds_rivals && !last_resort ? find_rival(c, rule + 1, winner, error)
+                                                       : SAYSO_OK;
         }
     }
     return SAYSO_OK;
@@ -148,12 +172,15 @@ static size_t max_span_at(slice text, size_t pos)
 }
 
 /* In the middle of a run of digits too long for one span, only a last resort goes on. */
-static sayso_status classify_at(classifier *c, size_t pos, bool inside_digits, candidate *winner,
-                                sayso_error *error)
+static sayso_status classify_at(classifier *c, size_t pos, size_t stop, bool inside_digits,
+                                candidate *winner, sayso_error *error)
 {
     shape_matcher *m = &c->shapes;
     m->pending = false;
-    shape_match(m, m->pack->info->shape, pos, max_span_at(m->text, pos), &c->matches);
+    size_t max_len = max_span_at(m->text, pos);
+    if (stop < m->text.len && stop - pos < max_len)
+        max_len = stop - pos;
+    shape_match(m, m->pack->info->shape, pos, max_len, &c->matches);
     if (!c->matches.n || m->pending)
         return SAYSO_OK;
     sayso_status status = inside_digits ? SAYSO_OK : judge_matches(c, pos, false, winner, error);
@@ -175,10 +202,11 @@ static size_t skip_letters(const pack *p, slice text, size_t pos)
     return pos;
 }
 
-sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error)
+sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, candidate *winner,
+                                        sayso_error *error)
 {
     const pack *p = &c->lang->pack;
-    slice text = c->shapes.text;
+    slice text = {c->shapes.text.at, stop};
     winner->rule = NULL;
     while (pos < text.len) {
         if (text.at[pos] == ' ' || text.at[pos] == '\n') {
@@ -189,7 +217,7 @@ sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso
         unsigned flags = pack_char_flags(p, utf8_next(text.at, &next));
         unsigned run = flags & pack_flags_before(p, text, pos);
         if (!(run & PACK_CHAR_LETTER)) {
-            sayso_status status = classify_at(c, pos, run & PACK_CHAR_DIGIT, winner, error);
+            sayso_status status = classify_at(c, pos, stop, run & PACK_CHAR_DIGIT, winner, error);
             if (status != SAYSO_OK || c->shapes.failed)
                 return status != SAYSO_OK ? status : error_memory(error);
             if (c->shapes.pending)
@@ -212,4 +240,9 @@ void classifier_free(classifier *c)
     walker_free(&c->walker);
     buf_free(&c->folded);
     buf_free(&c->folded_neighbour);
+    buf_free(&c->said);
+    user_search_free(&c->user);
+    if (c->inner)
+        classifier_free(c->inner);
+    mem_free(c->inner);
 }

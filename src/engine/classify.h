@@ -25,7 +25,8 @@ typedef struct candidate {
     slice written; /* folded */
     const fields *fields;
     slice spoken;
-    bool keeps_dot; /* its final dot ends the sentence too */
+    const pack_rule *rival; /* if asked for: a rule of another class that would say it otherwise */
+    bool keeps_dot;         /* its final dot ends the sentence too */
 } candidate;
 
 /* One thread's working memory: zeros, then classifier_begin() for each text. */
@@ -36,6 +37,7 @@ typedef struct classifier {
      * its own, but not the classifier's. */
     void (*observe)(void *context, const candidate *c);
     void *context;
+    bool finds_rivals;
 
     shape_matcher shapes;
     shape_points matches;
@@ -43,7 +45,9 @@ typedef struct classifier {
     field_splitter *splitter;
     fields fields;
     walker walker;
-    buf folded, folded_neighbour;
+    buf folded, folded_neighbour, said;
+    user_search user;
+    struct classifier *inner; /* for what the lexicon says */
 } classifier;
 
 void classifier_begin(classifier *c, const language *lang, slice text, bool final);
@@ -51,6 +55,10 @@ void classifier_begin(classifier *c, const language *lang, slice text, bool fina
 /* Finds the first span at or after pos. If there is none, winner->rule is NULL, and winner->start
  * is how far the text is known to be plain: its end, unless more text could still make a span. */
 sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error);
+
+/* The same without the user's lexicon, for spans that end by `stop`. */
+sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, candidate *winner,
+                                        sayso_error *error);
 
 /* Whether a winner only shields its text from other rules, and says it as it is written. A last
  * resort shields nothing, so what it copies is the folded text: a hyphen for a minus sign. */

@@ -79,9 +79,11 @@ void hearer_begin(hearer *h, const language *lang, slice text, bool final)
     h->words.len = text.len;
     h->batch_end = 0;
 
-    enum { FULL_VIEW = LIMIT_SPAN_BYTES + LIMIT_CONTEXT_BYTES };
+    /* A span, and after it a match of the user's lexicon that could cut it short. */
+    size_t full_view =
+        (lang->lexicon ? 2 * LIMIT_SPAN_BYTES : LIMIT_SPAN_BYTES) + LIMIT_CONTEXT_BYTES;
     h->in_sight = text.len;
-    while (!final && h->in_sight && text.len - h->in_sight < FULL_VIEW &&
+    while (!final && h->in_sight && text.len - h->in_sight < full_view &&
            text.at[h->in_sight - 1] != '\n')
         h->in_sight--;
 }
@@ -182,7 +184,7 @@ static size_t begin_place(hearer *h, size_t pos)
     h->values.n = 0;
     buf_clear(&h->texts);
     walker_begin(&h->walker, &h->lang->pack);
-    size_t limit = h->words.len - pos > LIMIT_SPAN_BYTES ? pos + LIMIT_SPAN_BYTES : h->words.len;
+    size_t limit = h->stop - pos > LIMIT_SPAN_BYTES ? pos + LIMIT_SPAN_BYTES : h->stop;
     while (limit < h->words.len && utf8_is_trail(h->words.at[limit]))
         limit--;
     return limit;
@@ -213,12 +215,13 @@ static sayso_status hear_at(hearer *h, size_t pos, uint64_t rules, heard_span *s
     return SAYSO_OK;
 }
 
-sayso_status hearer_next(hearer *h, size_t pos, heard_span *span, sayso_error *error)
+sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error)
 {
     const pack *p = &h->lang->pack;
     slice words = buf_slice(&h->words);
     if (h->shapes.failed)
         return error_memory(error);
+    h->stop = stop;
     if (pack_inside_word(p, words, pos))
         pos = skip_while(p, words, pos, true);
     for (;;) {
@@ -233,6 +236,8 @@ sayso_status hearer_next(hearer *h, size_t pos, heard_span *span, sayso_error *e
             continue;
         }
         const heard_word *w = &h->batch.at[h->batch_at];
+        if (w->start >= stop)
+            break;
         if (w->start >= h->batch_end) {
             pos = pos > w->start ? pos : w->start;
             continue;
@@ -247,7 +252,7 @@ sayso_status hearer_next(hearer *h, size_t pos, heard_span *span, sayso_error *e
         if (status != SAYSO_OK || span->rule)
             return status;
     }
-    *span = (heard_span){.start = words.len, .end = words.len};
+    *span = (heard_span){.start = stop, .end = stop};
     return SAYSO_OK;
 }
 

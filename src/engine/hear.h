@@ -37,6 +37,7 @@ typedef struct hearer {
     VEC(heard_word) batch; /* the words being worked through */
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
     size_t in_sight; /* a span that starts before this has all that it could take or look at */
+    size_t stop;     /* no span goes past this */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
     VEC(heard_value) values;
@@ -52,8 +53,9 @@ typedef struct heard_span {
 void hearer_begin(hearer *h, const language *lang, slice text, bool final);
 
 /* Finds the first span at or after pos: the longest, then the first in the grammar's order for
- * writing. If there is none, span->rule is NULL, and span->start is how far the text is plain. */
-sayso_status hearer_next(hearer *h, size_t pos, heard_span *span, sayso_error *error);
+ * writing. If there is none, span->rule is NULL, and span->start is how far the text is plain.
+ * `stop` is where the user's lexicon takes over, or the end of the text. */
+sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error);
 
 /* Tries one rule on the words from start to limit. It takes over *best if it reads further. */
 sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,

@@ -63,7 +63,28 @@ static sayso_status choose_style(language *lang, const char *choices, sayso_erro
     return SAYSO_OK;
 }
 
-sayso_status language_open(const sayso_options *options, language **out, sayso_error *error)
+static sayso_status choose_left(language *lang, const char *classes, sayso_error *error)
+{
+    const pack *p = &lang->pack;
+    if (!classes || !*classes)
+        return SAYSO_OK;
+    if (!(lang->is_left = mem_new(p->counts[PACK_RULES], sizeof *lang->is_left)))
+        return error_memory(error);
+    for (slice name, rest = slice_of(classes); slice_split(&rest, ',', &name);) {
+        bool is_known = false;
+        for (uint32_t i = 0; i < p->counts[PACK_RULES]; i++)
+            if (slice_equals(name, slice_of(pack_string(p, p->rules[i].class_name))))
+                is_known = lang->is_left[i] = true;
+        if (!is_known)
+            return error_set(error, SAYSO_ERROR_USAGE, "%s has no class \"%.*s\"; it has: %s",
+                             pack_string(p, p->info->tag), (int)name.len, name.at,
+                             pack_string(p, p->info->classes));
+    }
+    return SAYSO_OK;
+}
+
+static sayso_status open_for(user_way way, const sayso_options *options, language **out,
+                             sayso_error *error)
 {
     language *lang = *out = mem_new(1, sizeof *lang);
     if (!lang)
@@ -78,13 +99,35 @@ sayso_status language_open(const sayso_options *options, language **out, sayso_e
         return error_memory(error);
     lang->zero = options_on(options, "native-digits") ? (int32_t)lang->pack.info->native_zero : '0';
     lang->scan = scan_choose();
-    return choose_style(lang, sayso_options_get(options, "style"), error);
+    const char *lexicon = sayso_options_get(options, "lexicon");
+    status = choose_style(lang, sayso_options_get(options, "style"), error);
+    if (status == SAYSO_OK)
+        status = choose_left(lang, sayso_options_get(options, "leave"), error);
+    if (status == SAYSO_OK && lexicon)
+        status = user_lexicon_open(lexicon, &lang->pack, way, &lang->lexicon, error);
+    return status;
+}
+
+sayso_status language_open(const sayso_options *options, language **out, sayso_error *error)
+{
+    return open_for(USER_SPEAKING, options, out, error);
+}
+
+sayso_status language_open_for_writing(const sayso_options *options, void **step,
+                                       sayso_error *error)
+{
+    language *lang;
+    sayso_status status = open_for(USER_WRITING, options, &lang, error);
+    *step = lang;
+    return status;
 }
 
 void language_free(language *lang)
 {
     if (!lang)
         return;
+    user_lexicon_free(lang->lexicon);
+    mem_free(lang->is_left);
     pattern_cache_free(lang->patterns);
     pack_close(&lang->pack);
     mem_free(lang);

@@ -4,6 +4,7 @@
 
 #include "engine/fields.h"
 #include "engine/scan.h"
+#include "engine/user_lexicon.h"
 
 typedef struct language {
     pack pack;
@@ -11,11 +12,23 @@ typedef struct language {
     int32_t zero;      /* the digits that `write` prints start here */
     pattern_cache *patterns;
     scan_function *scan;
+    user_lexicon *lexicon; /* or NULL */
+    bool *is_left;         /* for each rule, whether its class is to be left alone; or NULL */
 } language;
 
-/* Opens what the options "lang", "pack" and "style" ask for. Free *out even after a failure. */
+/* Opens what the options ask for: "lang", "pack", "style", "lexicon" and "leave". Free *out even
+ * after a failure. */
 sayso_status language_open(const sayso_options *options, language **out, sayso_error *error);
 void language_free(language *lang);
+
+/* The same, with the lexicon ready for `write`. */
+sayso_status language_open_for_writing(const sayso_options *options, void **step,
+                                       sayso_error *error);
+
+static inline bool language_leaves(const language *lang, const pack_rule *rule)
+{
+    return lang->is_left && rule->says.n && lang->is_left[rule - lang->pack.rules];
+}
 
 /* The two above, in the form that a step_type wants. */
 sayso_status language_open_step(const sayso_options *options, void **step, sayso_error *error);

@@ -35,6 +35,8 @@ static void observe(void *context, const candidate *c)
         byte_graph_add_text(&b->bytes, c->spoken);
     } else if (c->verdict != VERDICT_OUTRANKED || c->end != b->winner_end || b->is_shielded) {
         return;
+    } else if (!c->rule->says.n) { /* a further row of the user's lexicon */
+        byte_graph_add_text(&b->bytes, c->spoken);
     }
     byte_graph_add_rule(&b->bytes, c->rule, c->fields);
 }

@@ -165,6 +165,8 @@ static bool rules_are_sound(const pack *p)
         ok = ok && item_is_sound(p, i);
     EVERY (i, PACK_TEMPLATES)
         ok = ok && in(p, PACK_ITEMS, p->templates[i].item);
+    for (size_t i = 0; i < 2; i++)
+        ok = ok && rule_is_sound(p, &p->info->user_rules[i]);
     EVERY (i, PACK_RULES)
         ok = ok && rule_is_sound(p, &p->rules[i]);
     return ok;

@@ -225,7 +225,8 @@ typedef struct pack_info {
     uint32_t n_classes;
     uint32_t lexicon_roots[2]; /* by pack_side: keys read leftwards, and rightwards */
     pack_range write_order;    /* PACK_LISTS of rules */
-    uint8_t class_flags[256];  /* PACK_CHAR_* */
+    pack_rule user_rules[2]; /* with no templates: they name the spans of phrases and of patterns */
+    uint8_t class_flags[256]; /* PACK_CHAR_* */
 } pack_info;
 
 /* Hashes a word by its first eight bytes, which are in `head` in memory order. */

@@ -4,6 +4,7 @@
 
 typedef struct speaker {
     classifier classifier;
+    buf details;
     bool after_span;   /* the output so far ends with a span */
     bool ends_in_word; /* and that span wants a space before another word */
 } speaker;
@@ -32,6 +33,15 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
     step_label label = {.class_name = pack_string(p, span->rule->class_name),
                         .rule = pack_string(p, span->rule->name),
                         .flags = span->rule->is_last_resort ? SAYSO_SPAN_LAST_RESORT : 0};
+    if (span->rival) {
+        buf_clear(&s->details);
+        buf_add_string(&s->details, "{\"or\":");
+        buf_add_json(&s->details, slice_of(pack_string(p, span->rival->class_name)));
+        buf_add_byte(&s->details, '}');
+        io->out->failed |= s->details.failed;
+        label.flags |= SAYSO_SPAN_AMBIGUOUS;
+        label.details = buf_slice(&s->details);
+    }
     if (!s->after_span)
         s->ends_in_word = pack_flags_before(p, io->text, span->start) & PACK_CHAR_WORD;
     if (s->ends_in_word && pack_flags_at(p, words, 0) & PACK_CHAR_WORD)
@@ -47,6 +57,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
 {
     const language *lang = step;
     speaker *s = state;
+    s->classifier.finds_rivals = io->edits != NULL;
     classifier_begin(&s->classifier, lang, io->text, io->final);
     for (;;) {
         candidate span;
@@ -56,7 +67,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         keep_plain(s, &lang->pack, span.start, io);
         if (!span.rule)
             return SAYSO_OK;
-        if (!candidate_is_unchanged(&span))
+        if (!candidate_is_unchanged(&span) && !language_leaves(lang, span.rule))
             put_span(s, &lang->pack, &span, io);
         keep_plain(s, &lang->pack, span.end, io);
     }
@@ -69,7 +80,9 @@ static void reset(void *state)
 
 static void release(void *state)
 {
-    classifier_free(&((speaker *)state)->classifier);
+    speaker *s = state;
+    classifier_free(&s->classifier);
+    buf_free(&s->details);
 }
 
 const step_type speak_step = {.name = "speak",

@@ -52,6 +52,13 @@ uint32_t key_set_add(key_set *set, const void *key, size_t len)
     return 0;
 }
 
+bool key_set_find(const key_set *set, slice key, uint32_t *number)
+{
+    uint32_t slot = set->slots.n ? *slot_for(set, key) : 0;
+    *number = slot - 1;
+    return slot != 0;
+}
+
 void key_set_clear(key_set *set)
 {
     buf_clear(&set->bytes);

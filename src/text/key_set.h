@@ -16,6 +16,9 @@ typedef struct key_set {
 /* The key's number, which is the old key_set_size() if it is new, and 0 if memory ran out. */
 uint32_t key_set_add(key_set *set, const void *key, size_t len);
 
+/* False if the key is not there. */
+bool key_set_find(const key_set *set, slice key, uint32_t *number);
+
 static inline uint32_t key_set_size(const key_set *set)
 {
     return (uint32_t)set->ends.n;

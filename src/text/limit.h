@@ -100,6 +100,13 @@ enum {
     /* A run of marks or of deleted characters, which NFC must see whole. */
     LIMIT_MARK_RUN_BYTES = 16 << 20,
 
+    /* A user's lexicon: its text, the rows for one phrase, its patterns (each is one more pass over
+     * the input), and PCRE2's steps on two kilobytes, which ".*" at every place stays within. */
+    LIMIT_LEXICON_BYTES = 256 << 20,
+    LIMIT_LEXICON_READINGS = 64,
+    LIMIT_LEXICON_PATTERNS = 1000,
+    LIMIT_LEXICON_PATTERN_STEPS = 10000000,
+
     /* Arcs that the walker may follow for one span, in any direction. */
     LIMIT_WALK_STEPS = 2000000
 };
