@@ -59,7 +59,7 @@ static slice run(chain c, slice text)
 }
 
 static void for_random_texts(const char *steps, sayso_options *options,
-                             void (*check)(chain c, slice text, uint64_t *seed))
+                             void (*check)(chain c, slice text))
 {
     chain c = chain_of(steps, options);
     uint64_t seed = 3;
@@ -67,13 +67,13 @@ static void for_random_texts(const char *steps, sayso_options *options,
     for (size_t i = 0; i < N_TEXTS * COUNT_OF(alphabets); i++) {
         buf_clear(&text);
         random_text(&seed, alphabets[i % COUNT_OF(alphabets)], 1 + random_below(&seed, 16), &text);
-        check(c, buf_slice(&text), &seed);
+        check(c, buf_slice(&text));
     }
     buf_free(&text);
     chain_free(c);
 }
 
-static void for_clean_and_fold(void (*check)(chain c, slice text, uint64_t *seed))
+static void for_clean_and_fold(void (*check)(chain c, slice text))
 {
     for (size_t i = 0; i < COUNT_OF(tags); i++) {
         for_random_texts("clean", options_of("lang", tags[i], NULL), check);
@@ -90,9 +90,8 @@ static char *normal_form(slice text, utf8proc_option_t form)
     return (char *)normal;
 }
 
-static void check_settled(chain c, slice text, uint64_t *seed)
+static void check_settled(chain c, slice text)
 {
-    (void)seed;
     buf once = {0};
     add(&once, run(c, text));
     char *decomposed = normal_form(text, UTF8PROC_DECOMPOSE);
@@ -111,9 +110,8 @@ static void the_output_is_settled_in_nfc_and_one_for_equivalent_inputs(void **st
     for_clean_and_fold(check_settled);
 }
 
-static void check_is_nfc(chain c, slice text, uint64_t *seed)
+static void check_is_nfc(chain c, slice text)
 {
-    (void)seed;
     char *composed = normal_form(text, UTF8PROC_COMPOSE);
     assert_slice_equal(run(c, text), slice_of(composed));
     free(composed);
@@ -134,14 +132,15 @@ static void collect(const sayso_result *result, buf *text, buf *spans)
                    s->out_end, s->details ? s->details : "");
 }
 
-static void check_stream(chain c, slice text, uint64_t *seed)
+static void check_stream(chain c, slice text)
 {
+    uint64_t seed = slice_hash(text);
     buf whole[2] = {{0}};
     buf streamed[2] = {{0}};
     run(c, text);
     collect(c.result, &whole[0], &whole[1]);
     for (size_t pos = 0, n; pos < text.len; pos += n) {
-        n = 1 + random_below(seed, text.len - pos < 5 ? text.len - pos : 5);
+        n = 1 + random_below(&seed, text.len - pos < 5 ? text.len - pos : 5);
         assert_ok(sayso_feed(c.result, text.at + pos, n, NULL));
         collect(c.result, &streamed[0], &streamed[1]);
     }
@@ -162,9 +161,8 @@ static void any_chunking_gives_the_same_bytes_and_spans(void **state)
     for_random_texts("clean,fold,graphemes", options_of("spans", "false", NULL), check_stream);
 }
 
-static void check_rejoins(chain c, slice text, uint64_t *seed)
+static void check_rejoins(chain c, slice text)
 {
-    (void)seed;
     buf joined = {0};
     slice rest = run(c, text);
     for (slice piece; slice_split(&rest, '|', &piece);) {
@@ -184,9 +182,8 @@ static void graphemes_rejoin_to_the_input(void **state)
 }
 
 /* Between the spans, which may overlap, the input and the output are the same. */
-static void check_offsets(chain c, slice text, uint64_t *seed)
+static void check_offsets(chain c, slice text)
 {
-    (void)seed;
     slice output = run(c, text);
     size_t in = 0;
     size_t out = 0;
@@ -228,7 +225,6 @@ static void add_times(buf *out, const char *piece, size_t n)
 static void a_megabyte_without_a_cut_is_handled_whole_or_streamed(void **state)
 {
     static const char *const pieces[] = {"\u0301\u0323", "\u0301\u200B\u0323", "ত", "A, ", " "};
-    uint64_t seed = 1;
     buf text = {0};
     buf expected = {0};
     (void)state;
@@ -237,7 +233,7 @@ static void a_megabyte_without_a_cut_is_handled_whole_or_streamed(void **state)
         buf_clear(&text);
         buf_add_byte(&text, 'x');
         add_times(&text, pieces[i], 250000);
-        check_stream(c, buf_slice(&text), &seed);
+        check_stream(c, buf_slice(&text));
         if (i >= 2)
             continue;
         buf_clear(&expected);

@@ -220,10 +220,10 @@ static bool can_close(const rewrite_window *w, const script *s, const rewrite_ce
     if (is_cut_before(w->move, script_move(s, w->move, next->class), 0))
         return true;
     /* The next character may be deleted, and then a run of marks would go on. */
-    return w->done.n >=
+    return last &&
+           w->done.n >=
                (w->move & SCRIPT_MOVE_OPEN ? LIMIT_OPEN_WINDOW_CHARS : LIMIT_WINDOW_CHARS) &&
-           !(flags_of(s, &w->done.at[w->done.n - 1]) & flags_of(s, &w->done.at[w->done.n - 2]) &
-             SCRIPT_CHAR_MARK);
+           !(flags_of(s, last) & flags_of(s, last - 1) & SCRIPT_CHAR_MARK);
 }
 
 static int compare_changes(const void *a, const void *b)
