@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include "engine/classify.h"
+#include "text/ascii.h"
 #include "text/error.h"
 
 static bool is_letter_byte(char byte)
@@ -11,22 +12,13 @@ static bool is_letter_byte(char byte)
     return (unsigned char)byte >= 0x80 || (unsigned)((byte | 0x20) - 'a') < 26;
 }
 
-#define EACH_BYTE(value) (0x0101010101010101U * (value))
-
-/* For eight ASCII bytes, the high bit of each that lies in a range. */
-static inline uint64_t bytes_between(uint64_t bytes, unsigned low, unsigned high)
-{
-    return (bytes + EACH_BYTE(0x80 - low)) & ~(bytes + EACH_BYTE(0x7F - high)) & EACH_BYTE(0x80);
-}
-
 /* False, with nothing done, unless all eight are ASCII and none is a hyphen. */
 static inline bool lower_eight(const char *text, char *words)
 {
-    uint64_t bytes;
-    memcpy(&bytes, text, sizeof bytes);
-    if (bytes & EACH_BYTE(0x80) || bytes_between(bytes, '-', '-'))
+    uint64_t bytes = ascii_load(text);
+    if (bytes & ASCII_EACH(0x80) || ascii_between(bytes, '-', '-'))
         return false;
-    bytes |= bytes_between(bytes, 'A', 'Z') >> 2;
+    bytes |= ascii_between(bytes, 'A', 'Z') >> 2;
     memcpy(words, &bytes, sizeof bytes);
     return true;
 }
@@ -114,12 +106,10 @@ static inline size_t skip_while(const pack *p, slice text, size_t pos, bool in_w
 /* Looks up the word at *pos, and moves past it. Eight bytes can be read anywhere in the words. */
 static inline const pack_word *take_word(const pack *p, slice words, size_t *pos)
 {
-    uint64_t head;
-    memcpy(&head, words.at + *pos, sizeof head);
-    uint64_t others = (~bytes_between(head & EACH_BYTE(0x7F), 'a', 'z') | head) & EACH_BYTE(0x80);
     size_t start = *pos;
-    *pos = skip_while(p, words, start + (others ? (size_t)__builtin_ctzll(others) / 8 : 8), true);
-    head &= *pos - start < 8 ? ((uint64_t)1 << (*pos - start) * 8) - 1 : ~(uint64_t)0;
+    uint64_t head = ascii_load(words.at + start);
+    *pos = skip_while(p, words, start + ascii_count_small(head), true);
+    head = ascii_first(head, *pos - start);
     return &p->spoken_words[p->word_buckets[pack_hash_head(head, PACK_WORD_BITS)]];
 }
 

@@ -30,7 +30,9 @@ size_t user_add_token(const pack *p, slice text, size_t pos, bool keep_case, buf
         unsigned this_kind = c == ' ' ? ' ' : pack_char_flags(p, c) & PACK_CHAR_WORD;
         if (pos > start && (!kind || this_kind != kind))
             break;
-        if (pos == start || kind != ' ')
+        if (c < 0x80 && (pos == start || kind != ' '))
+            buf_add_byte(key, (char)(c | (!keep_case && c >= 'A' && c <= 'Z') << 5));
+        else if (c >= 0x80)
             buf_add_char(key, keep_case ? c : utf8proc_tolower(c));
         kind = this_kind;
     }

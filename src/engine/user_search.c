@@ -1,6 +1,7 @@
 /* Finding a user's phrases and patterns in a text. Each source remembers its next match, so the
  * text is passed over once for each. */
 #include "engine/user_lexicon.h"
+#include "text/ascii.h"
 #include "text/error.h"
 
 /* How much text one call of PCRE2 searches. A pattern that runs far from every start pays this. */
@@ -37,6 +38,11 @@ static const user_phrase *phrase_of(user_search *s, const user_match *match, siz
     return NULL;
 }
 
+static bool may_start_phrase(const user_lexicon *lexicon, uint32_t head_hash)
+{
+    return lexicon->index.heads[head_hash / 8] >> head_hash % 8 & 1;
+}
+
 /* Grows a key token by token, for as long as some phrase starts with it. */
 static user_match phrase_at(user_search *s, size_t start)
 {
@@ -51,10 +57,13 @@ static user_match phrase_at(user_search *s, size_t start)
     user_match best = {.state = USER_NONE};
     s->key.len = 0;
     for (user_match m = {USER_FOUND, start, start, NULL, 0}; m.end < view.len;) {
+        bool is_first = m.end == start;
         m.end = user_add_token(lexicon->pack, view, m.end, false, &s->key);
         if (m.end == view.len && is_open && view.at[m.end - 1] != '\n')
             return (user_match){.state = USER_PENDING, .start = start};
-        if (!key_set_find(&lexicon->index.keys, buf_slice(&s->key), &m.key))
+        if ((is_first && !may_start_phrase(lexicon, pack_hash_word(buf_slice(&s->key).at,
+                                                                   s->key.len, USER_HEAD_BITS))) ||
+            !key_set_find(&lexicon->index.keys, buf_slice(&s->key), &m.key))
             break;
         if (!pack_inside_word(lexicon->pack, s->text, m.end) && phrase_of(s, &m, 0))
             best = m;
@@ -62,20 +71,20 @@ static user_match phrase_at(user_search *s, size_t start)
     return best;
 }
 
-/* For a word of ASCII letters that the filter rules out, its end. Otherwise its start. */
-static size_t pass_unknown_word(const user_search *s, size_t start)
+/* Passes words of ASCII letters, each with one space after it, that the filter rules out. */
+static size_t pass_unknown_words(const user_search *s, size_t pos)
 {
-    size_t end = start;
-    while (end < s->text.len && (unsigned)((s->text.at[end] | 0x20) - 'a') < 26)
-        end++;
-    if (end == start || s->text.len - end < 8 || (unsigned char)s->text.at[end] >= 0x80)
-        return start;
-    uint64_t head;
-    memcpy(&head, s->text.at + start, sizeof head);
-    head = (head | 0x2020202020202020U) &
-           (end - start < 8 ? ((uint64_t)1 << (end - start) * 8) - 1 : UINT64_MAX);
-    uint32_t bit = pack_hash_head(head, USER_HEAD_BITS);
-    return s->lexicon->index.heads[bit / 8] >> bit % 8 & 1 ? start : end;
+    while (s->text.len - pos > 16) {
+        uint64_t head = ascii_load(s->text.at + pos) | ASCII_EACH(0x20);
+        size_t len = ascii_count_small(head);
+        if (len == 8)
+            len += ascii_count_small(ascii_load(s->text.at + pos + 8));
+        if (!len || s->text.at[pos + len] != ' ' ||
+            may_start_phrase(s->lexicon, pack_hash_head(ascii_first(head, len), USER_HEAD_BITS)))
+            break;
+        pos += len + 1;
+    }
+    return pos;
 }
 
 static user_match next_phrase(user_search *s, size_t pos)
@@ -83,14 +92,13 @@ static user_match next_phrase(user_search *s, size_t pos)
     const pack *p = s->lexicon->pack;
     unsigned before = pack_flags_before(p, s->text, pos) & PACK_CHAR_WORD;
     while (s->lexicon->phrases.n && pos < s->text.len) {
+        pos = before ? pos : pass_unknown_words(s, pos);
         size_t next = pos;
         unsigned kind = pack_char_flags(p, utf8_next(s->text.at, &next)) & PACK_CHAR_WORD;
         if (!(kind & before) && (unsigned char)s->text.at[pos] > ' ') {
-            size_t passed = pass_unknown_word(s, pos);
-            user_match match = passed > pos ? (user_match){.state = USER_NONE} : phrase_at(s, pos);
+            user_match match = phrase_at(s, pos);
             if (match.state != USER_NONE)
                 return match;
-            next = passed > pos ? passed : next;
         }
         before = kind;
         pos = next;

@@ -80,5 +80,5 @@ class Classes(CommandTest):
         self.assertIn("money", self.message("speak", "--leave", "cash", "-t", "a", status=2))
 
     def test_a_span_says_when_another_class_matched(self):
-        spans = json.loads(self.output("speak", "--json", "-t", "Due on 3/4, about 5m for $7."))["spans"]
+        spans = json.loads(self.output("speak", "--json", "-t", "Is 3/4 or 5m worth $7?"))["spans"]
         self.assertEqual(["or" in span for span in spans], [True, True, False])
