@@ -149,10 +149,12 @@ SAYSO_API const sayso_span *sayso_result_span(const sayso_result *result, size_t
 
 /* ---- Files ----
  *
- * A file is UTF-8, or UTF-16 with a byte order mark, and its lines end in LF, CRLF or CR. The path
- * "-" is standard input. What is read from it is UTF-8, without the mark or the line ends. */
+ * A file may be compressed with gzip or zstd. It is UTF-8, UTF-16 or in the option "encoding", and
+ * its lines end in LF, CRLF or CR. The path "-" is standard input. What is read from it is UTF-8,
+ * without a byte order mark or the line ends. */
 
-/* A pipeline run over every line of some files and texts, in order. */
+/* A pipeline run over some files and texts, in order: over each line of plain text, and over one
+ * field of each row in the other formats. See the options "format", "field" and "into". */
 typedef struct sayso_job sayso_job;
 
 /* Takes steps and options as sayso_pipeline_new() does. The options "output", "json" and "threads"
@@ -161,7 +163,14 @@ typedef struct sayso_job sayso_job;
 SAYSO_API sayso_status sayso_job_new(const char *steps, const sayso_options *options,
                                      sayso_job **out, sayso_error *error);
 
-/* Both copy their argument. A file that is missing is an error already here. */
+/* A job that counts its rows, applies the filters, and sets a row that it drops or cannot read
+ * aside in a file of rejects. It reads the options that the command `corpus` uses. steps may be
+ * empty. */
+SAYSO_API sayso_status sayso_job_new_corpus(const char *steps, const sayso_options *options,
+                                            sayso_job **out, sayso_error *error);
+
+/* Both copy their argument. A folder stands for its files of known formats, at any depth. A file
+ * that is missing is an error already here. */
 SAYSO_API sayso_status sayso_job_add_file(sayso_job *job, const char *path, sayso_error *error);
 SAYSO_API sayso_status sayso_job_add_text(sayso_job *job, const char *text, size_t len_bytes,
                                           sayso_error *error);
@@ -170,6 +179,22 @@ SAYSO_API sayso_status sayso_job_add_text(sayso_job *job, const char *text, size
  * output. It stops at the first line that fails, which the error names; an output file is then left
  * as it was. Where SIGPIPE is ignored, a closed pipe ends the job early with SAYSO_OK. */
 SAYSO_API sayso_status sayso_job_run(sayso_job *job, sayso_error *error);
+
+typedef struct sayso_progress {
+    size_t n_read_bytes, n_bytes; /* as the files are stored; n_bytes leaves out pipes */
+    size_t n_files, n_files_done, n_files_resumed;
+    size_t n_rows_in, n_rows_out, n_rows_changed, n_rejects; /* 0 unless it is a corpus job */
+} sayso_progress;
+
+/* `watch` is called after each block of input, from any of the job's threads but never from two at
+ * once. The last call of a run that succeeds has the totals. */
+SAYSO_API void sayso_job_watch(sayso_job *job,
+                               void (*watch)(const sayso_progress *progress, void *context),
+                               void *context);
+
+/* Some lines for people, on the last run of a corpus job; empty if its pipe was closed. Borrowed
+ * until the job is next run or freed. */
+SAYSO_API const char *sayso_job_summary(sayso_job *job);
 
 SAYSO_API void sayso_job_free(sayso_job *job);
 

@@ -46,6 +46,7 @@ struct command {
 const command *command_at(size_t index);
 
 int run_step(const invocation *call);
+int run_corpus(const invocation *call);
 int run_number(const invocation *call);
 int run_languages(const invocation *call);
 int run_compile(const invocation *call);
@@ -76,6 +77,22 @@ void help_print_command(const command *c);
 
 /* Prints words from `column` on, going on at `indent` when a line is full, and ends the line. */
 void help_print_wrapped(const char *text, int column, int indent);
+
+/* ---- progress.c ---- */
+
+double seconds_now(void);
+
+/* Set the first two, and zero the rest. */
+typedef struct progress_bar {
+    bool is_shown;
+    double start_seconds;
+    double drawn_seconds; /* since the start */
+    size_t n_read_bytes;
+} progress_bar;
+
+/* For sayso_job_watch(), with the bar as its context. */
+void progress_watch(const sayso_progress *progress, void *context);
+void progress_clear(const progress_bar *bar);
 
 /* ---- messages.c ---- */
 

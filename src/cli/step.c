@@ -40,12 +40,30 @@ static int add_inputs(sayso_job *job, const invocation *call)
     return EXIT_DONE;
 }
 
-int run_step(const invocation *call)
+static int run_job(sayso_job *job, const invocation *call, const progress_bar *bar)
 {
     /* The job then sees a closed pipe or a file past its size limit as a failed write. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 
+    sayso_error error;
+    int status = add_inputs(job, call);
+    if (status != EXIT_DONE)
+        return status;
+    bool is_done = sayso_job_run(job, &error) == SAYSO_OK;
+    if (bar)
+        progress_clear(bar);
+    if (is_done)
+        return EXIT_DONE;
+    status = report(&error);
+    if (error.status == SAYSO_ERROR_ENCODING)
+        complain(
+            "name the encoding with --encoding, or read past such bytes with --invalid replace");
+    return status;
+}
+
+int run_step(const invocation *call)
+{
     const char *steps = call->command->name;
     if (call->command->flags & COMMAND_RUNS_CHAINS)
         steps = sayso_options_get(call->options, "steps");
@@ -57,12 +75,31 @@ int run_step(const invocation *call)
     sayso_job *job;
     if (sayso_job_new(steps, call->options, &job, &error) != SAYSO_OK)
         return report(&error);
-    int status = add_inputs(job, call);
-    if (status == EXIT_DONE && sayso_job_run(job, &error) != SAYSO_OK) {
-        status = report(&error);
-        if (error.status == SAYSO_ERROR_ENCODING)
-            complain("convert the input to UTF-8, or read past such bytes with --invalid replace");
-    }
+    int status = run_job(job, call, NULL);
+    sayso_job_free(job);
+    return status;
+}
+
+int run_corpus(const invocation *call)
+{
+    const char *steps = sayso_options_get(call->options, "steps");
+    const char *path = sayso_options_get(call->options, "output");
+    bool is_quiet = strcmp(sayso_options_get(call->options, "quiet"), "true") == 0;
+    bool is_dry = strcmp(sayso_options_get(call->options, "dry-run"), "true") == 0;
+    bool fills_terminal = (!path || strcmp(path, "-") == 0) && !is_dry && isatty(STDOUT_FILENO);
+    progress_bar bar = {.is_shown = !is_quiet && !fills_terminal && isatty(STDERR_FILENO),
+                        .start_seconds = seconds_now()};
+    sayso_error error;
+    sayso_job *job;
+    if (sayso_job_new_corpus(steps ? steps : "", call->options, &job, &error) != SAYSO_OK)
+        return report(&error);
+    sayso_job_watch(job, progress_watch, &bar);
+    int status = run_job(job, call, &bar);
+    double seconds = seconds_now() - bar.start_seconds;
+    double n_mb = (double)bar.n_read_bytes / 1e6;
+    if (status == EXIT_DONE && !is_quiet && *sayso_job_summary(job))
+        (void)fprintf(stderr, "%s%.1f MB in %.1f s, %.1f MB/s\n", sayso_job_summary(job), n_mb,
+                      seconds, n_mb / seconds);
     sayso_job_free(job);
     return status;
 }

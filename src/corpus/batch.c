@@ -1,24 +1,19 @@
-/* Running a pipeline over a block of lines. */
+/* Running a pipeline over a block of plain lines. */
 #include "corpus/batch.h"
 
 #include "corpus/json.h"
 #include "corpus/report.h"
-#include "io/lines.h"
 #include "text/error.h"
 
-static void start(batch *b)
+void batch_start(batch *b)
 {
     buf_clear(&b->held);
+    buf_clear(&b->before);
+    buf_clear(&b->after);
+    buf_clear(&b->details);
     b->output = buf_slice(&b->held);
-    b->n_lines = 0;
+    b->rows.n = b->spans.n = 0;
     b->error.status = SAYSO_OK;
-}
-
-static slice text_of(const sayso_result *result)
-{
-    slice text;
-    text.at = sayso_result_text(result, &text.len);
-    return text;
 }
 
 static void hold(batch *b, slice text)
@@ -29,48 +24,56 @@ static void hold(batch *b, slice text)
 static void use_held(batch *b)
 {
     if (b->held.failed) {
-        start(b);
+        batch_start(b);
         (void)error_memory(&b->error);
     }
     b->output = buf_slice(&b->held);
 }
 
-void batch_run(batch *b, const sayso_job *job, sayso_result *result, slice block)
+static void locate(batch *b, size_t line)
 {
-    start(b);
-    if (!job->needs_spans && sayso_run(result, block.at, block.len, NULL) == SAYSO_OK) {
-        b->output = text_of(result);
-        b->n_lines = lines_count(block);
+    input_locate(&b->error, b->source->layout->name, b->source->layout->encoding, line);
+}
+
+void batch_run_lines(batch *b, const sayso_job *job, sayso_result *result)
+{
+    slice rest = buf_slice(&b->block);
+    if (!job->needs_spans && sayso_run(result, rest.at, rest.len, NULL) == SAYSO_OK) {
+        b->output = result_text(result);
         return;
     }
     /* Going line by line also finds the line that made the whole block fail. */
-    for (slice line; block.len && slice_split(&block, '\n', &line); b->n_lines++) {
-        if (sayso_run(result, line.at, line.len + 1, &b->error) != SAYSO_OK)
+    size_t index = 0;
+    for (slice line; rest.len && slice_split(&rest, '\n', &line); index++) {
+        if (sayso_run(result, line.at, line.len + 1, &b->error) != SAYSO_OK) {
+            locate(b, b->first_line + index);
+            if (b->error.status == SAYSO_ERROR_ENCODING &&
+                b->source->layout->encoding == INPUT_UTF8)
+                charset_add_hint(&b->error, charset_guess(buf_slice(&b->block)));
             break;
+        }
         if (job->checks)
-            report_add_findings(&b->held, b->n_lines, line, result, job->json);
+            report_add_findings(&b->held, index, line, result, job->json);
         else if (job->needs_spans)
             json_add_result(&b->held, line, result);
         else
-            hold(b, text_of(result));
+            hold(b, result_text(result));
     }
     use_held(b);
 }
 
-void batch_run_piece(batch *b, sayso_result *result, slice piece, bool ends_line)
+void batch_run_piece(batch *b, sayso_result *result, bool ends_line)
 {
-    start(b);
-    if (sayso_feed(result, piece.at, piece.len, &b->error) != SAYSO_OK)
-        return;
-    b->output = text_of(result);
-    if (!ends_line)
-        return;
-    hold(b, b->output);
-    if (sayso_flush(result, &b->error) == SAYSO_OK) {
-        hold(b, text_of(result));
-        b->n_lines = 1;
+    if (sayso_feed(result, b->block.at, b->block.len, &b->error) == SAYSO_OK)
+        b->output = result_text(result);
+    if (b->error.status == SAYSO_OK && ends_line) {
+        hold(b, b->output);
+        if (sayso_flush(result, &b->error) == SAYSO_OK)
+            hold(b, result_text(result));
+        use_held(b);
     }
-    use_held(b);
+    if (b->error.status != SAYSO_OK)
+        locate(b, b->first_line);
 }
 
 void batch_hold(batch *b)
@@ -79,4 +82,15 @@ void batch_hold(batch *b)
         return;
     hold(b, b->output);
     use_held(b);
+}
+
+void batch_free(batch *b)
+{
+    buf_free(&b->block);
+    buf_free(&b->held);
+    buf_free(&b->before);
+    buf_free(&b->after);
+    buf_free(&b->details);
+    VEC_FREE(b->rows);
+    VEC_FREE(b->spans);
 }

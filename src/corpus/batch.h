@@ -1,28 +1,72 @@
-/* What one thread does with one block of lines. */
+/* What one thread does with one block of an input. */
 #ifndef SAYSO_CORPUS_BATCH_H
 #define SAYSO_CORPUS_BATCH_H
 
-#include "corpus/job.h"
-#include "io/input.h"
+#include "corpus/chains.h"
+#include "corpus/seen.h"
+
+/* A part of one of a batch's buffers, or of its spans. */
+typedef struct extent {
+    size_t start, len;
+} extent;
+
+/* What became of a record. */
+typedef struct batch_row {
+    slice raw, field; /* in the block */
+    size_t line;
+    bool is_row, is_changed;
+    reason rejected;
+    lane lane;
+    extent before, after, written, detail, spans;
+    fingerprint print;
+} batch_row;
 
 typedef struct batch {
-    const char *name; /* of the input that the lines came from */
-    input_encoding encoding;
+    job_source *source;
     bool starts_input;
+    bool ends_input; /* such a batch has an empty block */
+    size_t first_line;
+    size_t n_read_bytes; /* of the input, up to here */
+    buf block;
 
     slice output; /* of the lines that went well; it lies in `held` or in the thread's result */
     buf held;
-    size_t n_lines;    /* that went well */
     sayso_error error; /* of the line after those; its status is SAYSO_OK if there is none */
+
+    /* Only after batch_run_rows(). In `before` and `after`, an LF follows each row's text. */
+    VEC(batch_row) rows;
+    buf before, after, details;
+    VEC(sayso_span) spans;
 } batch;
 
-/* Runs the job's pipeline over whole lines, up to the first that fails. */
-void batch_run(batch *b, const sayso_job *job, sayso_result *result, slice block);
+/* Empties all but the block and its place. */
+void batch_start(batch *b);
+
+/* Runs the job's pipeline over plain lines, up to the first that fails. */
+void batch_run_lines(batch *b, const sayso_job *job, sayso_result *result);
 
 /* Runs it over a piece of a long line. */
-void batch_run_piece(batch *b, sayso_result *result, slice piece, bool ends_line);
+void batch_run_piece(batch *b, sayso_result *result, bool ends_line);
+
+/* Runs it over the chosen field of each record, and applies the filters. `scratch` is the thread's
+ * own. */
+void batch_run_rows(batch *b, const sayso_job *job, lanes *mine, record *scratch);
 
 /* Makes the output outlive the result's next run. */
 void batch_hold(batch *b);
+
+void batch_free(batch *b);
+
+static inline slice extent_in(const buf *text, extent part)
+{
+    return (slice){buf_slice(text).at + part.start, part.len};
+}
+
+static inline slice result_text(const sayso_result *result)
+{
+    slice text;
+    text.at = sayso_result_text(result, &text.len);
+    return text;
+}
 
 #endif

@@ -1,11 +1,10 @@
-/* Setting a job up: its pipeline, its options and its inputs. */
+/* Setting a job up: its pipeline and its options. */
 #include "corpus/job.h"
 
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/input.h"
 #include "text/error.h"
 #include "text/limit.h"
 #include "text/options.h"
@@ -39,7 +38,11 @@ static sayso_status read_form(sayso_job *job, const char *steps, sayso_error *er
     job->json = options_on(job->options, "json");
     job->checks = options_on(job->options, "check");
     job->takes_inventory = options_on(job->options, "inventory");
-    job->needs_spans = job->checks || (job->json && !job->takes_inventory);
+    job->needs_spans = job->checks || (job->json && !job->takes_inventory) || job->keeps_stats ||
+                       job->filters.drops_guesses;
+    if (job->is_corpus && (job->checks || job->takes_inventory))
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "a corpus job lists such things with \"report\"");
     if (job->checks && strcmp(steps, "clean") != 0)
         return error_set(error, SAYSO_ERROR_USAGE, "the option \"check\" is for clean alone");
     if (job->takes_inventory && strcmp(last_step, "graphemes") != 0)
@@ -52,20 +55,62 @@ static sayso_status read_form(sayso_job *job, const char *steps, sayso_error *er
     return status;
 }
 
-sayso_status sayso_job_new(const char *steps, const sayso_options *options, sayso_job **out,
-                           sayso_error *error)
+static sayso_status read_fields(sayso_job *job, const char *steps, sayso_error *error)
+{
+    records_setup *setup = &job->reading;
+    job->into = sayso_options_get(job->options, "into");
+    job->lang_field = sayso_options_get(job->options, "lang-field");
+    sayso_status status = records_setup_read(setup, job->options, error);
+    /* Unless fields are asked for, a line that looks like a record is still a line. */
+    setup->sniffs = job->is_corpus || setup->field || job->into || job->lang_field;
+    /* The tabs in a line for `check` are its own, whatever the file is called. */
+    bool takes_tabs = strcspn(steps, ",") == strlen("check") && strncmp(steps, "check", 5) == 0;
+    if (takes_tabs && !setup->format && !setup->field)
+        setup->format = "text";
+    return status;
+}
+
+static sayso_status read_corpus_options(sayso_job *job, sayso_error *error)
+{
+    job->is_strict = options_on(job->options, "strict");
+    job->is_dry = options_on(job->options, "dry-run");
+    job->keeps_stats = job->is_dry || sayso_options_get(job->options, "report");
+    return filters_open(&job->filters, job->options, error);
+}
+
+static sayso_status open_pipeline(sayso_job *job, sayso_error *error)
+{
+    sayso_status status = sayso_pipeline_new(job->steps, job->options, &job->pipeline, error);
+    if (!job->lang_field)
+        return status;
+    /* It was made only to find mistakes in the steps and options. */
+    sayso_pipeline_free(job->pipeline);
+    job->pipeline = NULL;
+    return status;
+}
+
+static sayso_status new_job(const char *steps, const sayso_options *options, bool is_corpus,
+                            sayso_job **out, sayso_error *error)
 {
     sayso_job *job = mem_new(1, sizeof *job);
     *out = NULL;
     if (!job)
         return error_memory(error);
-    sayso_status status = options_copy(options, &job->options, error);
+    job->is_corpus = is_corpus;
+    job->is_strict = true;
+    job->steps = mem_string(steps);
+    sayso_status status =
+        job->steps ? options_copy(options, &job->options, error) : error_memory(error);
+    if (status == SAYSO_OK && is_corpus)
+        status = read_corpus_options(job, error);
     if (status == SAYSO_OK)
         status = read_form(job, steps, error);
     if (status == SAYSO_OK)
+        status = read_fields(job, steps, error);
+    if (status == SAYSO_OK)
         status = read_threads(job, error);
     if (status == SAYSO_OK)
-        status = sayso_pipeline_new(steps, job->options, &job->pipeline, error);
+        status = open_pipeline(job, error);
     if (status == SAYSO_OK)
         *out = job;
     else
@@ -73,27 +118,28 @@ sayso_status sayso_job_new(const char *steps, const sayso_options *options, says
     return status;
 }
 
-static sayso_status add_source(sayso_job *job, slice text, bool is_path, sayso_error *error)
+sayso_status sayso_job_new(const char *steps, const sayso_options *options, sayso_job **out,
+                           sayso_error *error)
 {
-    job_source source = {.is_path = is_path};
-    buf_add(&source.text, text.at, text.len);
-    if (!source.text.failed && VEC_PUSH(job->sources, source))
-        return SAYSO_OK;
-    buf_free(&source.text);
-    return error_memory(error);
+    return new_job(steps, options, false, out, error);
 }
 
-sayso_status sayso_job_add_file(sayso_job *job, const char *path, sayso_error *error)
+sayso_status sayso_job_new_corpus(const char *steps, const sayso_options *options, sayso_job **out,
+                                  sayso_error *error)
 {
-    sayso_status status = input_check(path, error);
-    return status == SAYSO_OK ? add_source(job, slice_of(path), true, error) : status;
+    return new_job(steps, options, true, out, error);
 }
 
-sayso_status sayso_job_add_text(sayso_job *job, const char *text, size_t len_bytes,
-                                sayso_error *error)
+void sayso_job_watch(sayso_job *job, void (*watch)(const sayso_progress *progress, void *context),
+                     void *context)
 {
-    /* An empty file has no lines, but an empty text is one. */
-    return add_source(job, len_bytes ? (slice){text, len_bytes} : slice_of("\n"), false, error);
+    job->watch = watch;
+    job->watch_context = context;
+}
+
+const char *sayso_job_summary(sayso_job *job)
+{
+    return buf_string(&job->summary);
 }
 
 void sayso_job_free(sayso_job *job)
@@ -103,7 +149,10 @@ void sayso_job_free(sayso_job *job)
     VEC_EACH (source, job->sources)
         buf_free(&source->text);
     VEC_FREE(job->sources);
+    filters_close(&job->filters);
     sayso_pipeline_free(job->pipeline);
     sayso_options_free(job->options);
+    buf_free(&job->summary);
+    mem_free(job->steps);
     mem_free(job);
 }

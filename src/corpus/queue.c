@@ -3,14 +3,13 @@
 
 #include "text/error.h"
 
-sayso_status queue_open(queue *q, const sayso_job *job, output *out, sayso_error *error)
+sayso_status queue_open(queue *q, const sayso_job *job, sink *to, sayso_error *error)
 {
     *q = (queue){.lock = PTHREAD_MUTEX_INITIALIZER,
                  .moved = PTHREAD_COND_INITIALIZER,
                  .n_slots =
                      job->max_threads + 4, /* the spare ones let threads run past a slow batch */
-                 .out = out,
-                 .report.job = job};
+                 .sink = to};
     q->slots = mem_new(q->n_slots, sizeof *q->slots);
     return q->slots ? SAYSO_OK : error_memory(error);
 }
@@ -20,9 +19,8 @@ void queue_close(queue *q)
     if (!q->slots)
         return;
     for (size_t i = 0; i < q->n_slots; i++)
-        buf_free(&q->slots[i].batch.held);
+        batch_free(&q->slots[i].batch);
     mem_free(q->slots);
-    report_free(&q->report);
     pthread_cond_destroy(&q->moved);
     pthread_mutex_destroy(&q->lock);
 }
@@ -35,21 +33,6 @@ batch *queue_take(queue *q)
     batch *b = q->stopped ? NULL : &q->slots[q->n_taken++ % q->n_slots].batch;
     pthread_mutex_unlock(&q->lock);
     return b;
-}
-
-/* False if nothing more should be written. */
-static bool write_batch(queue *q, const batch *b)
-{
-    size_t n_earlier = b->starts_input ? 0 : q->n_lines;
-    q->n_lines = n_earlier + b->n_lines;
-    if (report_take(&q->report, b->output, b->name, n_earlier, q->out, &q->error) != SAYSO_OK ||
-        q->out->reader_left)
-        return false;
-    if (b->error.status == SAYSO_OK)
-        return true;
-    q->error = b->error;
-    input_locate(&q->error, b->name, b->encoding, q->n_lines + 1);
-    return false;
 }
 
 static struct queue_slot *front(const queue *q)
@@ -70,7 +53,8 @@ void queue_put(queue *q, batch *b)
     while (!q->stopped && slot == front(q) && slot->waiting) {
         slot->waiting = false;
         pthread_mutex_unlock(&q->lock);
-        bool goes_on = write_batch(q, &slot->batch);
+        bool goes_on =
+            sink_take(q->sink, &slot->batch, &q->error) == SAYSO_OK && !q->sink->out.reader_left;
         pthread_mutex_lock(&q->lock);
         q->stopped = !goes_on;
         q->n_written++;

@@ -7,8 +7,7 @@
 
 #include <pthread.h>
 
-#include "corpus/batch.h"
-#include "corpus/report.h"
+#include "corpus/sink.h"
 
 typedef struct queue {
     pthread_mutex_t lock;
@@ -22,13 +21,11 @@ typedef struct queue {
     bool stopped;              /* by an error or a closed pipe */
 
     /* These belong to the thread whose turn it is. */
-    output *out;
-    report report;
-    size_t n_lines; /* written of the present input */
+    sink *sink;
     sayso_error error;
 } queue;
 
-sayso_status queue_open(queue *q, const sayso_job *job, output *out, sayso_error *error);
+sayso_status queue_open(queue *q, const sayso_job *job, sink *to, sayso_error *error);
 void queue_close(queue *q);
 
 /* The batch for the next place in the output, once there is room. NULL if the job has stopped. */

@@ -1,7 +1,6 @@
 /* Jobs that report on their input in place of giving it back: the options "check" and "inventory".
  *
- * Threads leave raw lines in their batches. The queue hands those here in the order of the input,
- * which is when a line's number is known. */
+ * Threads leave raw lines in their batches, which come here in the order of the input. */
 #ifndef SAYSO_CORPUS_REPORT_H
 #define SAYSO_CORPUS_REPORT_H
 

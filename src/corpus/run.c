@@ -1,25 +1,31 @@
 /* Running a job. Every thread, the caller's too, reads a block, runs it and queues the result. */
+#include <unistd.h>
+
 #include "corpus/queue.h"
-#include "io/lines.h"
+#include "io/table.h"
 #include "text/error.h"
 #include "text/limit.h"
+#include "text/utf8.h"
 
 typedef struct worker {
     struct run *run;
     pthread_t thread;
-    sayso_result *result;
+    lanes lanes;
+    record record;
     buf block;
 } worker;
 
 typedef struct run {
-    const sayso_job *job;
-    output out;
+    sayso_job *job;
+    chains chains;
+    sink sink;
     queue queue;
+    bool writes_to_stdout;
 
     pthread_mutex_t reading; /* guards all that follows */
-    lines from;
-    size_t n_opened; /* of the job's sources */
-    bool starts_input;
+    records from;
+    job_source *source; /* that is being read, or NULL */
+    size_t n_opened;    /* of the job's sources */
     bool ended;
     size_t n_read_bytes;
     sayso_error error; /* why the input ended early */
@@ -27,64 +33,136 @@ typedef struct run {
     size_t n_workers;
 } run;
 
+/* ---- Opening a source ---- */
+
 /* Before sleeping on a quiet pipe, make sure that no earlier line has already failed the job. */
 static bool is_worth_waiting(void *context)
 {
     return queue_drain(context);
 }
 
-static sayso_status open_next(run *r)
+static sayso_status open_input(run *r, const job_source *source)
 {
-    job_source *source = &r->job->sources.at[r->n_opened++];
-    input *in = &r->from.in;
-    lines_close(&r->from);
-    r->starts_input = true;
+    input *in = &r->from.from.in;
     if (!source->is_path) {
         input_open_text(in, buf_slice(&source->text));
         return SAYSO_OK;
     }
     /* Opening a named pipe can wait for ever, too. */
-    if (input_is_pipe(buf_string(&source->text)) && !is_worth_waiting(&r->queue)) {
+    if (input_is_pipe(source->text.at) && !is_worth_waiting(&r->queue)) {
         input_open_text(in, slice_of(""));
         return SAYSO_OK;
     }
-    sayso_status status = input_open(in, buf_string(&source->text), &r->error);
+    sayso_status status = input_open(in, source->text.at, &r->error);
     in->on_stall = is_worth_waiting;
     in->context = &r->queue;
-    if (status == SAYSO_OK && output_feeds(&r->out, in->fd))
+    if (status == SAYSO_OK && r->writes_to_stdout &&
+        output_feeds(&(output){.fd = STDOUT_FILENO}, in->fd))
         return error_set(&r->error, SAYSO_ERROR_FILE, "%s is both the input and the output",
                          in->name);
     return status;
 }
 
-/* False at the end of the last input, or on an error. */
-static bool read_block(run *r, buf *block)
+/* A stray byte is one row's fault, but a file in another encoding would lose row after row. */
+static sayso_status check_encoding(const records *file, sayso_error *error)
 {
+    enum { MANY_LINES = 3 };
+    size_t n_lines = 0;
+    size_t n_bad = 0;
+    size_t first_bad = 0;
+    for (slice rest = buf_slice(&file->pending), line; rest.len && slice_split(&rest, '\n', &line);
+         n_lines++)
+        if (utf8_valid_prefix(line) < line.len && !n_bad++)
+            first_bad = n_lines;
+    if (n_bad < MANY_LINES && n_bad * 2 <= n_lines)
+        return SAYSO_OK;
+    error_describe(error, SAYSO_ERROR_ENCODING, "%s:%zu: the file is not UTF-8", file->layout.name,
+                   file->next_line + first_bad);
+    charset_add_hint(error, file->layout.likely_encoding);
+    return SAYSO_ERROR_ENCODING;
+}
+
+/* Refuses at once what would fail on every row. */
+static sayso_status check_layout(const sayso_job *job, const records *file, sayso_error *error)
+{
+    const record_layout *layout = &file->layout;
+    const char *field = job->reading.field;
     sayso_status status = SAYSO_OK;
-    buf_clear(block);
-    while (status == SAYSO_OK) {
-        if (r->n_opened)
-            status =
-                (r->job->needs_spans ? lines_next_whole : lines_next)(&r->from, block, &r->error);
-        if (status != SAYSO_OK || block->len || r->n_opened == r->job->sources.n)
-            break;
-        status = open_next(r);
+    if (!job->is_strict && layout->likely_encoding)
+        status = check_encoding(file, error);
+    if (status == SAYSO_OK && layout->format == &table_format) {
+        status = table_need_column(layout, field, error);
+        if (status == SAYSO_OK && job->lang_field)
+            status = table_need_column(layout, job->lang_field, error);
     }
-    return status == SAYSO_OK && block->len;
+    if (status == SAYSO_OK && !layout->format->add && file->pending.len &&
+        (job->into || job->lang_field || (field && strcmp(field, "text") != 0)))
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "%s is read as %s, which has no fields to choose or add; see --format",
+                         layout->name, layout->format->name);
+    return status;
+}
+
+static sayso_status open_source(run *r, job_source *source)
+{
+    records_setup setup = r->job->reading;
+    if (!source->is_path && !setup.format && !setup.field)
+        setup.format = "text";
+    if (!(source->layout = mem_new(1, sizeof *source->layout)))
+        return error_memory(&r->error);
+    sayso_status status = open_input(r, source);
+    if (status == SAYSO_OK)
+        status = records_begin(&r->from, &setup, &r->error);
+    *source->layout = r->from.layout; /* which must outlive the reading; see close_source() */
+    return status == SAYSO_OK ? check_layout(r->job, &r->from, &r->error) : status;
+}
+
+static void close_source(run *r)
+{
+    r->from.layout = (record_layout){0};
+    records_close(&r->from);
+    r->source = NULL;
+}
+
+/* ---- Working ---- */
+
+static bool goes_by_rows(const sayso_job *job, const job_source *source)
+{
+    return job->is_corpus || source->layout->format != &text_format;
 }
 
 /* Reads the worker's next block and gives it its place in the output. NULL when there is none. */
 static batch *take(worker *w)
 {
     run *r = w->run;
-    batch *b = !r->ended && read_block(r, &w->block) ? queue_take(&r->queue) : NULL;
-    r->ended = !b;
-    if (b) {
-        b->name = r->from.in.name;
-        b->encoding = r->from.in.encoding;
-        b->starts_input = r->starts_input;
-        r->starts_input = false;
-    }
+    bool starts_input = !r->source;
+    if (r->ended || (starts_input && r->n_opened == r->job->sources.n))
+        return NULL;
+    if (starts_input)
+        r->source = &r->job->sources.at[r->n_opened++];
+    /* A finished file is read again only for the duplicates of later ones. */
+    bool is_read = !r->source->is_finished || (r->job->filters.dedupes && !r->sink.is_idle);
+    sayso_status status = starts_input && is_read ? open_source(r, r->source) : SAYSO_OK;
+    size_t first_line = 0;
+    buf_clear(&w->block);
+    if (status == SAYSO_OK && is_read)
+        status =
+            records_next_block(&r->from, !r->job->needs_spans && !goes_by_rows(r->job, r->source),
+                               &w->block, &first_line, &r->error);
+    batch *b = status == SAYSO_OK ? queue_take(&r->queue) : NULL;
+    if ((r->ended = !b))
+        return NULL;
+    buf spare = b->block;
+    b->block = w->block;
+    w->block = spare;
+    b->source = r->source;
+    b->starts_input = starts_input;
+    b->ends_input = !b->block.len;
+    b->first_line = first_line;
+    b->n_read_bytes = r->from.from.in.n_read_bytes;
+    batch_start(b);
+    if (b->ends_input)
+        close_source(r);
     return b;
 }
 
@@ -92,12 +170,26 @@ static batch *take(worker *w)
 static void run_long_line(worker *w, batch *b)
 {
     for (; b; b = take(w)) {
-        bool ends_line = !w->run->from.in_long_line;
-        batch_run_piece(b, w->result, buf_slice(&w->block), ends_line);
+        bool ends_line = !w->run->from.from.in_long_line;
+        batch_run_piece(b, w->lanes.by_tag.at->steps, ends_line);
         queue_put(&w->run->queue, b);
         if (ends_line)
             break;
     }
+}
+
+static sayso_status worker_open(worker *w, run *r, sayso_error *error)
+{
+    lane usual;
+    *w = (worker){.run = r, .lanes.all = &r->chains};
+    return r->job->lang_field ? SAYSO_OK : lanes_find(&w->lanes, slice_of(""), &usual, error);
+}
+
+static void worker_close(worker *w)
+{
+    lanes_free(&w->lanes);
+    record_free(&w->record);
+    buf_free(&w->block);
 }
 
 static void *work(void *context);
@@ -110,13 +202,10 @@ static void add_worker(run *r, size_t n_new_bytes)
     if (r->n_workers == r->job->max_threads || r->n_read_bytes <= r->n_workers * LIMIT_BLOCK_BYTES)
         return;
     worker *w = &r->workers[r->n_workers];
-    w->run = r;
-    if (sayso_result_new(r->job->pipeline, &w->result, NULL) != SAYSO_OK)
-        return;
-    if (pthread_create(&w->thread, NULL, work, w) == 0)
+    if (worker_open(w, r, NULL) == SAYSO_OK && pthread_create(&w->thread, NULL, work, w) == 0)
         r->n_workers++;
     else
-        sayso_result_free(w->result);
+        worker_close(w);
 }
 
 static void *work(void *context)
@@ -125,13 +214,16 @@ static void *work(void *context)
     run *r = w->run;
     pthread_mutex_lock(&r->reading);
     for (batch *b; (b = take(w));) {
-        if (r->from.in_long_line) {
+        if (r->from.from.in_long_line) {
             run_long_line(w, b);
             continue;
         }
-        add_worker(r, w->block.len);
+        add_worker(r, b->block.len);
         pthread_mutex_unlock(&r->reading);
-        batch_run(b, r->job, w->result, buf_slice(&w->block));
+        if (!b->ends_input && goes_by_rows(r->job, b->source))
+            batch_run_rows(b, r->job, &w->lanes, &w->record);
+        else if (!b->ends_input)
+            batch_run_lines(b, r->job, w->lanes.by_tag.at->steps);
         queue_put(&r->queue, b);
         pthread_mutex_lock(&r->reading);
     }
@@ -141,17 +233,13 @@ static void *work(void *context)
 
 static sayso_status run_workers(run *r, sayso_error *error)
 {
-    r->workers[0].run = r;
-    sayso_status status = sayso_result_new(r->job->pipeline, &r->workers[0].result, error);
-    if (status != SAYSO_OK)
-        return status;
     r->n_workers = 1;
-    work(&r->workers[0]);
+    if (worker_open(&r->workers[0], r, &r->error) == SAYSO_OK)
+        work(&r->workers[0]);
     for (size_t i = 0; i < r->n_workers; i++) {
         if (i)
             pthread_join(r->workers[i].thread, NULL);
-        sayso_result_free(r->workers[i].result);
-        buf_free(&r->workers[i].block);
+        worker_close(&r->workers[i]);
     }
     /* What stopped the queue lies earlier in the input than what stopped the reading. */
     const sayso_error *first = r->queue.stopped ? &r->queue.error : &r->error;
@@ -162,21 +250,26 @@ static sayso_status run_workers(run *r, sayso_error *error)
 
 sayso_status sayso_job_run(sayso_job *job, sayso_error *error)
 {
-    run r = {.job = job, .reading = PTHREAD_MUTEX_INITIALIZER};
-    sayso_status status = output_open(&r.out, sayso_options_get(job->options, "output"), error);
+    run r = {.job = job,
+             .chains = {.job = job, .lock = PTHREAD_MUTEX_INITIALIZER},
+             .reading = PTHREAD_MUTEX_INITIALIZER};
+    buf_clear(&job->summary);
+    sayso_status status = sources_plan(job, error);
     if (status == SAYSO_OK)
-        status = queue_open(&r.queue, job, &r.out, error);
+        status = sink_open(&r.sink, job, error);
+    r.writes_to_stdout = r.sink.out.name && !r.sink.out.owns_fd;
+    if (status == SAYSO_OK)
+        status = queue_open(&r.queue, job, &r.sink, error);
     if (status == SAYSO_OK)
         status = run_workers(&r, error);
     if (status == SAYSO_OK)
-        status = report_finish(&r.queue.report, &r.out, error);
-    if (status == SAYSO_OK)
-        status = output_finish(&r.out, error);
-    if (status == SAYSO_OK)
-        status = report_verdict(&r.queue.report, error);
-    lines_close(&r.from);
+        status = sink_finish(&r.sink, error);
+    close_source(&r);
     queue_close(&r.queue);
-    output_close(&r.out);
+    sink_close(&r.sink);
+    chains_free(&r.chains);
+    VEC_EACH (source, job->sources)
+        source_release(source);
     pthread_mutex_destroy(&r.reading);
     return status;
 }

@@ -9,10 +9,14 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include "io/file_error.h"
+#include "text/memory.h"
 
-enum { NEW_FILE_MODE = 0666, MAX_DRAFT_NAMES = 1000 };
+enum { NEW_FILE_MODE = 0666, NEW_FOLDER_MODE = 0777, MAX_DRAFT_NAMES = 1000 };
 
 static bool is_open_as(const struct stat *file, int fd)
 {
@@ -142,6 +146,48 @@ bool output_feeds(const output *out, int fd)
     return fd != out->fd && fstat(out->fd, &info) == 0 && S_ISREG(info.st_mode) &&
            is_open_as(&info, fd);
 }
+
+sayso_status output_make_folders(const char *path, sayso_error *error)
+{
+    char *folder = mem_string(path);
+    sayso_status status = folder ? SAYSO_OK : error_memory(error);
+    for (char *slash = folder; status == SAYSO_OK && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (access(folder, F_OK) != 0 && mkdir(folder, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+            status = file_error(error, "make", folder, errno);
+        *slash = '/';
+    }
+    mem_free(folder);
+    return status;
+}
+
+#ifdef __linux__
+static const char signature_attribute[] = "user.sayso.settings.1";
+
+void output_sign(const output *out, uint64_t signature)
+{
+    if (out->target.len)
+        (void)fsetxattr(out->fd, signature_attribute, &signature, sizeof signature, 0);
+}
+
+bool output_has_other_signature(const char *path, uint64_t signature)
+{
+    uint64_t found;
+    return getxattr(path, signature_attribute, &found, sizeof found) == sizeof found &&
+           found != signature;
+}
+#else
+void output_sign(const output *out, uint64_t signature)
+{
+    (void)out, (void)signature;
+}
+
+bool output_has_other_signature(const char *path, uint64_t signature)
+{
+    (void)path, (void)signature;
+    return false;
+}
+#endif
 
 sayso_status output_finish(output *out, sayso_error *error)
 {

@@ -25,6 +25,13 @@ sayso_status output_write(output *out, slice bytes, sayso_error *error);
 /* Whether what is written would come back to a reader of this descriptor, as in `a >> a`. */
 bool output_feeds(const output *out, int fd);
 
+/* Makes the folders that a file is to lie in. */
+sayso_status output_make_folders(const char *path, sayso_error *error);
+
+/* Notes on the file which settings made it, where the file system has extended attributes. */
+void output_sign(const output *out, uint64_t signature);
+bool output_has_other_signature(const char *path, uint64_t signature);
+
 /* Puts the file in its place. */
 sayso_status output_finish(output *out, sayso_error *error);
 

@@ -24,6 +24,15 @@ enum {
     /* Arrays and objects inside one another, in a row of JSON Lines. */
     LIMIT_JSON_DEPTH = 512,
 
+    /* Languages that the rows of one job may name. Each thread keeps a result for each. */
+    LIMIT_JOB_LANGUAGES = 2000,
+
+    /* Different last-resort tokens that a report counts. Past that, the rarer half is forgotten. */
+    LIMIT_COUNTED_TOKENS = 100000,
+
+    /* An HTML tag or comment that scrub takes out, or a script with its tags. */
+    LIMIT_MARKUP_BYTES = 4096,
+
     /* Threads in a job. Each holds a few blocks, and more than these only queue for the input. */
     LIMIT_THREADS = 32,
 

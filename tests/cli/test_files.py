@@ -46,10 +46,9 @@ class Input(CommandTest):
                           for s in (row["spans"][0], row["spans"][-1])],
                          [("encoding", 3, 4), ("money", 5, 7)])
 
-    def test_a_missing_file_or_a_folder_fails_before_any_output(self):
+    def test_a_missing_file_fails_before_any_output(self):
         self.file("folder/a", TEXT)
         self.assertIn("gone.txt", self.message("speak", "folder/a", "gone.txt", status=1))
-        self.assertIn("Is a directory", self.message("speak", "folder/a", "folder", status=1))
 
     def test_threads_do_not_change_the_output(self):
         text = "".join(f"Row {n} of the café costs $5.\n" for n in range(20000))

@@ -1,0 +1,17 @@
+/* Finding UTF-8 that was read as Windows-1252 or Latin-1 and saved again: "Ã©" for "é". */
+#ifndef SAYSO_STEPS_MOJIBAKE_H
+#define SAYSO_STEPS_MOJIBAKE_H
+
+#include "text/buf.h"
+
+/* Such text starts with a character from U+00C2 to U+00F4, and so with this byte. */
+#define MOJIBAKE_FIRST_BYTE '\xC3'
+
+/* If the line has mojibake at `start`, adds what it stands for and gives its end; else gives 0.
+ * `follows_mojibake` says that the last character beyond ASCII was some too. */
+size_t mojibake_mend(slice line, size_t start, bool follows_mojibake, buf *out);
+
+/* What a C1 control stands for in Windows-1252, or 0. */
+int32_t mojibake_meaning_of_control(int32_t c);
+
+#endif
