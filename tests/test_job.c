@@ -24,20 +24,20 @@ static sayso_status run_job(const char *letters, const sayso_options *options, s
 }
 
 static void assert_job_gives(const char *letters, const char *option, const char *value,
-                             slice input, slice expected)
+                             slice content, slice expected)
 {
     sayso_options *options = options_of("output", "out", option, value, NULL);
-    file_write("in", input);
+    file_write("in", content);
     assert_ok(run_job(letters, options, NULL));
     assert_file_holds("out", expected);
     sayso_options_free(options);
 }
 
-static void assert_job_fails(const char *letters, slice input, const char *message)
+static void assert_job_fails(const char *letters, slice content, const char *message)
 {
     sayso_error error;
     sayso_options *options = options_of("output", "out", "threads", "4", NULL);
-    file_write("in", input);
+    file_write("in", content);
     file_write("out", BYTES("old"));
     assert_int_not_equal(run_job(letters, options, &error), SAYSO_OK);
     assert_string_equal(error.message, message);
@@ -46,9 +46,9 @@ static void assert_job_fails(const char *letters, slice input, const char *messa
 }
 
 /* Both the job and the reader must find these lines. */
-static void assert_reads_as(slice input, slice expected)
+static void assert_reads_as(slice content, slice expected)
 {
-    assert_job_gives("", NULL, NULL, input, expected);
+    assert_job_gives("", NULL, NULL, content, expected);
     sayso_reader *reader;
     buf joined = {0};
     assert_ok(sayso_reader_open("in", NULL, &reader, NULL));
@@ -94,14 +94,14 @@ static void utf16_is_read_in_either_byte_order(void **state)
     assert_reads_as(BYTES("n\0o\0 \0B\0O\0M\0"), BYTES("no BOM\n"));
 
     /* After the two bytes of the mark, every read ends inside a surrogate pair. */
-    buf input = {0};
+    buf content = {0};
     buf expected = {0};
-    buf_add_string(&input, "\xFF\xFE");
-    add_repeated(&input, "\x3D\xD8\x01\xDE", LIMIT_BLOCK_BYTES);
+    buf_add_string(&content, "\xFF\xFE");
+    add_repeated(&content, "\x3D\xD8\x01\xDE", LIMIT_BLOCK_BYTES);
     add_repeated(&expected, "😁", LIMIT_BLOCK_BYTES);
     buf_add_byte(&expected, '\n');
-    assert_reads_as(buf_slice(&input), buf_slice(&expected));
-    buf_free(&input);
+    assert_reads_as(buf_slice(&content), buf_slice(&expected));
+    buf_free(&content);
     buf_free(&expected);
 }
 

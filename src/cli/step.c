@@ -97,9 +97,11 @@ int run_corpus(const invocation *call)
     int status = run_job(job, call, &bar);
     double seconds = seconds_now() - bar.start_seconds;
     double n_mb = (double)bar.n_read_bytes / 1e6;
-    if (status == EXIT_DONE && !is_quiet && *sayso_job_summary(job))
-        (void)fprintf(stderr, "%s%.1f MB in %.1f s, %.1f MB/s\n", sayso_job_summary(job), n_mb,
-                      seconds, n_mb / seconds);
+    if (status == EXIT_DONE && !is_quiet && *sayso_job_summary(job)) {
+        (void)fputs(sayso_job_summary(job), stderr);
+        if (n_mb >= 1)
+            (void)fprintf(stderr, "%.1f MB in %.2f s, %.1f MB/s\n", n_mb, seconds, n_mb / seconds);
+    }
     sayso_job_free(job);
     return status;
 }

@@ -27,6 +27,12 @@ class Project(CommandTest):
                 n_includes += 1
         self.assertGreater(n_includes, 0)
 
+    def test_no_two_options_have_one_name(self):
+        table = (ROOT / "src/text/option_table.def").read_text("utf-8")
+        names = re.findall(r'^OPTION\("([^"]+)"', table, re.M)
+        self.assertIn("lang", names)
+        self.assertEqual({name for name in names if names.count(name) > 1}, set())
+
     def test_the_libraries_export_what_the_header_declares_and_no_more(self):
         header = (ROOT / "src/sayso.h").read_text("utf-8")
         declared = set(re.findall(r"^SAYSO_API [^(]*\b(sayso_\w+)\(", header, re.M))
