@@ -51,7 +51,7 @@ static const struct entity {
     int32_t first, second;
 } entities[] = {
 #define ENTITY(...) {__VA_ARGS__},
-#include "../../data/html_entities.def"
+#include "steps/html_entities.def"
 #undef ENTITY
 };
 
