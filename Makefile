@@ -18,8 +18,8 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
-LIB_OBJECTS := $(call objects,text io engine learn learn/* steps corpus) $(BUILD)/obj/packs.o \
-    $(BUILD)/obj/scripts.o
+LIB_OBJECTS := $(call objects,text io engine learn learn/* steps score corpus) $(BUILD)/obj/packs.o \
+    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o
 COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
     $(BUILD)/obj/compiler/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
@@ -72,6 +72,17 @@ $(BUILD)/packs/und.scripts: grammars/scripts/all.sayso $(BUILD)/sayso-compile
 
 $(BUILD)/obj/scripts.o: $(BUILD)/obj/scripts.c $(SCRIPT_PACKS) src/engine/pack.h
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
+
+# A language's tables for scoring are built in as one text, with a NUL after it.
+SCORING_TABLES := $(sort $(wildcard lang/*/scoring/*.txt))
+$(BUILD)/obj/scoring.o: $(SCORING_TABLES) tools/embed-packs.sh src/engine/pack.h
+	@rm -rf $(@:.o=) && mkdir -p $(@:.o=)
+	@for tag in $(sort $(patsubst lang/%/scoring/,%,$(dir $(SCORING_TABLES)))); do \
+	    { cat lang/$$tag/scoring/*.txt; printf '\0'; } >$(@:.o=)/$$tag.txt; done
+	tools/embed-packs.sh scoring_builtins $(@:.o=)/*.txt >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+
+$(BUILD)/obj/score/report_json.o: src/score/page.css src/score/page.js
 
 # ---- The library and the command ----
 

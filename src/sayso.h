@@ -18,6 +18,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -236,6 +237,106 @@ SAYSO_API void sayso_string_free(char *text);
  * release *report, some lines on how well the model does, with sayso_string_free(). */
 SAYSO_API sayso_status sayso_train(const char *kind, const sayso_options *options, char **report,
                                    sayso_error *error);
+
+/* ---- Scoring ----
+ *
+ * These take the options of `sayso score` and `sayso audit`, which may be NULL and may be freed
+ * afterwards. After a _new that fails, *out is NULL. */
+
+typedef struct sayso_text {
+    const char *text;
+    size_t len_bytes;
+} sayso_text;
+
+enum {
+    SAYSO_COUNT_UTTERANCES = 0,
+    SAYSO_COUNT_WRONG_UTTERANCES = 1,
+    SAYSO_COUNT_WORDS = 2, /* in the reference's default reading */
+    SAYSO_COUNT_WORD_ERRORS = 3,
+    SAYSO_COUNT_HITS = 4,
+    SAYSO_COUNT_SUBSTITUTIONS = 5,
+    SAYSO_COUNT_DELETIONS = 6,
+    SAYSO_COUNT_INSERTIONS = 7,
+    SAYSO_COUNT_CHARS = 8,
+    SAYSO_COUNT_CHAR_ERRORS = 9,
+    SAYSO_N_COUNTS = 64 /* the others are the statistics of BLEU and chrF, or are 0 */
+};
+
+/* All that the metrics need. To combine parts of a corpus that were scored with one signature, on
+ * any machines, add their counts place by place. */
+typedef struct sayso_counts {
+    uint64_t n[SAYSO_N_COUNTS];
+} sayso_counts;
+
+/* "wer", "cer", "ser", "mer", "wil", "bleu" or "chrf", in percent; NaN for any other name. It must
+ * have been among the scorer's "metrics". */
+SAYSO_API double sayso_counts_metric(const sayso_counts *counts, const char *name);
+
+/* Compares texts one utterance at a time. Each thread needs its own. */
+typedef struct sayso_scorer sayso_scorer;
+
+SAYSO_API sayso_status sayso_scorer_new(const sayso_options *options, sayso_scorer **out,
+                                        sayso_error *error);
+
+/* Adds one utterance's counts to *total, which starts as zeros. A failure leaves it as it was. */
+SAYSO_API sayso_status sayso_scorer_compare(sayso_scorer *scorer, const sayso_text *references,
+                                            size_t n_references, sayso_text hypothesis,
+                                            sayso_counts *total, sayso_error *error);
+
+typedef enum sayso_edit_kind {
+    SAYSO_EDIT_MATCH = 'C',
+    SAYSO_EDIT_SUBSTITUTION = 'S',
+    SAYSO_EDIT_DELETION = 'D',
+    SAYSO_EDIT_INSERTION = 'I'
+} sayso_edit_kind;
+
+typedef struct sayso_edit {
+    sayso_edit_kind kind;
+    sayso_text reference, hypothesis; /* normalized words, without a NUL; one may be empty */
+    const char *class_name;           /* "money", or "plain" */
+} sayso_edit;
+
+/* The steps of the last comparison's alignment, from 0; NULL past the last. Each is borrowed until
+ * the next call with this scorer. */
+SAYSO_API const sayso_edit *sayso_scorer_edit(sayso_scorer *scorer, size_t index);
+
+/* The versions, checksums and settings that a score depends on, borrowed from the scorer. */
+SAYSO_API const char *sayso_scorer_signature(const sayso_scorer *scorer);
+
+SAYSO_API void sayso_scorer_free(sayso_scorer *scorer);
+
+/* A test set with the output of some systems, held in memory to be reported on. */
+typedef struct sayso_evaluation sayso_evaluation;
+
+SAYSO_API sayso_status sayso_evaluation_new(const sayso_options *options, sayso_evaluation **out,
+                                            sayso_error *error);
+
+/* Replaces what it holds with these files or folders, paired by id, time or position. If
+ * `hypotheses` is NULL, the first file holds both sides. */
+SAYSO_API sayso_status sayso_evaluation_read(sayso_evaluation *evaluation, const char *reference,
+                                             const char *const *hypotheses, size_t n_hypotheses,
+                                             sayso_error *error);
+
+/* Copies in one utterance, with a hypothesis from each system; one whose text is NULL is missing.
+ * id and group may be NULL. */
+SAYSO_API sayso_status sayso_evaluation_add(sayso_evaluation *evaluation, const char *id,
+                                            const char *group, const sayso_text *references,
+                                            size_t n_references, const sayso_text *hypotheses,
+                                            size_t n_hypotheses, sayso_error *error);
+
+/* kind is "table", "json", "utterances" or "html". Release *out with sayso_string_free(). */
+SAYSO_API sayso_status sayso_evaluation_report(sayso_evaluation *evaluation, const char *kind,
+                                               char **out, sayso_error *error);
+
+/* Writes the reports that the options "output", "json", "utterances" and "html" ask for. */
+SAYSO_API sayso_status sayso_evaluation_write(sayso_evaluation *evaluation, sayso_error *error);
+
+/* Takes the reference and the systems as the operands of `sayso audit`, in their order. Release
+ * *report with sayso_string_free(); if `report` is NULL, it goes where "output" says. */
+SAYSO_API sayso_status sayso_evaluation_audit(sayso_evaluation *evaluation, char **report,
+                                              bool *passed, sayso_error *error);
+
+SAYSO_API void sayso_evaluation_free(sayso_evaluation *evaluation);
 
 /* ---- Languages ---- */
 

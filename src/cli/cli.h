@@ -48,6 +48,8 @@ const command *command_at(size_t index);
 int run_step(const invocation *call);
 int run_corpus(const invocation *call);
 int run_number(const invocation *call);
+int run_score(const invocation *call);
+int run_audit(const invocation *call);
 int run_languages(const invocation *call);
 int run_compile(const invocation *call);
 int run_test(const invocation *call);

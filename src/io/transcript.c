@@ -52,7 +52,8 @@ static slice stem_of(const char *name, slice *extension)
     *extension = cut_extension(&stem);
     slice shorter = stem;
     slice side = cut_extension(&shorter);
-    return slice_equals(side, slice_of("ref")) || slice_equals(side, slice_of("hyp")) ? shorter : stem;
+    return slice_equals(side, slice_of("ref")) || slice_equals(side, slice_of("hyp")) ? shorter
+                                                                                      : stem;
 }
 
 static const struct line_format *find_line_format(slice name)
@@ -105,14 +106,16 @@ static sayso_status read_whisper(transcript *t, const json_t *root, sayso_error 
     if (whole || json_is_array(segments))
         return SAYSO_OK;
     return error_set(error, SAYSO_ERROR_FORMAT,
-                     "%s has neither \"text\" nor \"segments\", as Whisper's JSON does", t->name.at);
+                     "%s has neither \"text\" nor \"segments\", as Whisper's JSON does",
+                     t->name.at);
 }
 
 static sayso_status lacks_hypotheses(const char *name, sayso_error *error)
 {
     return error_set(error, SAYSO_ERROR_USAGE,
                      "%s has no field of hypotheses, such as pred_text; name a second file, "
-                     "or the field with --hyp-field", name);
+                     "or the field with --hyp-field",
+                     name);
 }
 
 /* Sets *field, from the first row, where the user has named none. NULL is the layout's choice. */

@@ -11,7 +11,7 @@ typedef struct stretch {
 
 typedef struct transcript_row {
     stretch id, group, text;
-    size_t line;     /* in the file; 0 if the system gave nothing for this reference */
+    size_t line; /* in the file; 0 if the system gave nothing for this reference */
 } transcript_row;
 
 /* A segment of an stm file, or a word of a ctm file, with the row that has its text. */
@@ -68,13 +68,14 @@ sayso_status transcript_read(transcript *t, const char *path, transcript_role ro
 
 void transcript_free(transcript *t);
 
-/* ---- transcript_nist.c: each adds one line of its format, and words an error without a place ---- */
+/* ---- transcript_nist.c: each adds one line of its format, and words an error without a place ----
+ */
 
 typedef struct line_reader {
     transcript *to;
     size_t line;
-    bool in_choice;       /* ctm: after <ALT_BEGIN> */
-    size_t token_column;  /* nlp: from 1, once the header has been read */
+    bool in_choice;      /* ctm: after <ALT_BEGIN> */
+    size_t token_column; /* nlp: from 1, once the header has been read */
     size_t punctuation_column;
 } line_reader;
 

@@ -115,7 +115,8 @@ static bool join_recordings(transcript *t)
     return true;
 }
 
-/* As in sclite, a word goes to the first segment that ends after its middle, or else to the last. */
+/* As in sclite, a word goes to the first segment that ends after its middle, or else to the last.
+ */
 static sayso_status pair_by_time(transcript *ref, transcript *hyp, transcript_row *rows,
                                  sayso_error *error)
 {
@@ -161,9 +162,9 @@ static sayso_status index_ids(const transcript *t, bool ignores_case, key_set *i
             status = error_set(error, SAYSO_ERROR_FORMAT, "%s: two files are named \"%.*s\"",
                                t->name.at, (int)id.len, id.at);
         else if (first != i)
-            status = error_set(error, SAYSO_ERROR_FORMAT, "%s:%zu: the id \"%.*s\" is on line %zu too",
-                               t->name.at, t->rows.at[i].line, (int)id.len, id.at,
-                               t->rows.at[first].line);
+            status = error_set(error, SAYSO_ERROR_FORMAT,
+                               "%s:%zu: the id \"%.*s\" is on line %zu too", t->name.at,
+                               t->rows.at[i].line, (int)id.len, id.at, t->rows.at[first].line);
     }
     buf_free(&key);
     return status;
@@ -191,7 +192,8 @@ static sayso_status pair_by_id(const transcript *ref, transcript *hyp, transcrip
 static sayso_status pair(transcript *ref, transcript *hyp, sayso_error *error)
 {
     bool are_whole = ref->kind == TRANSCRIPT_WHOLE && hyp->kind == TRANSCRIPT_WHOLE;
-    if (are_whole || ref->kind == TRANSCRIPT_LINES || (hyp->kind == TRANSCRIPT_LINES && (hyp->rows.n || ref->kind != TRANSCRIPT_IDS))) {
+    if (are_whole || ref->kind == TRANSCRIPT_LINES ||
+        (hyp->kind == TRANSCRIPT_LINES && (hyp->rows.n || ref->kind != TRANSCRIPT_IDS))) {
         if (ref->rows.n == hyp->rows.n)
             return SAYSO_OK;
         return error_set(error, SAYSO_ERROR_FORMAT,
@@ -209,10 +211,11 @@ static sayso_status pair(transcript *ref, transcript *hyp, sayso_error *error)
     if (status != SAYSO_OK || !n_given || hyp->n_extra < n_given)
         return status;
     slice extra = transcript_text(hyp, hyp->first_extra);
-    return error_set(error, SAYSO_ERROR_FORMAT,
-                     "%s has none of the ids of %s, such as \"%.*s\"; if the lines have no ids, use "
-                     "--format text",
-                     ref->name.at, hyp->name.at, (int)extra.len, extra.at);
+    return error_set(
+        error, SAYSO_ERROR_FORMAT,
+        "%s has none of the ids of %s, such as \"%.*s\"; if the lines have no ids, use "
+        "--format text",
+        ref->name.at, hyp->name.at, (int)extra.len, extra.at);
 }
 
 sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error)
@@ -221,8 +224,9 @@ sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error)
     for (transcript *t = all + 1; t < all + n; t++)
         has_whole |= t->kind == TRANSCRIPT_WHOLE;
     for (transcript *t = all; t < all + n; t++) {
-        bool keeps_times = t->kind == TRANSCRIPT_WORDS ? all->kind == TRANSCRIPT_SEGMENTS
-                                                       : t->kind != TRANSCRIPT_SEGMENTS || !has_whole;
+        bool keeps_times = t->kind == TRANSCRIPT_WORDS
+                               ? all->kind == TRANSCRIPT_SEGMENTS
+                               : t->kind != TRANSCRIPT_SEGMENTS || !has_whole;
         if (!keeps_times && !join_recordings(t))
             return error_memory(error);
         has_whole |= t->kind == TRANSCRIPT_WHOLE;

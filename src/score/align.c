@@ -40,13 +40,13 @@ static inline move best_move(const aligner *a, const graph *ref, const graph *hy
                              uint32_t j)
 {
     move best = {&no_arc, &no_arc, i == ref->last_node && j == hyp->last_node ? 0 : COST_NEVER};
-    GRAPH_EACH(r, ref, i) {
-        GRAPH_EACH(h, hyp, j)
+    GRAPH_EACH (r, ref, i) {
+        GRAPH_EACH (h, hyp, j)
             if (r->word != NO_WORD && h->word != NO_WORD)
                 try_move(&best, r, h, cost_at(a, r->to, h->to));
         try_move(&best, r, &no_arc, cost_at(a, r->to, j));
     }
-    GRAPH_EACH(h, hyp, j)
+    GRAPH_EACH (h, hyp, j)
         try_move(&best, &no_arc, h, cost_at(a, i, h->to));
     return best;
 }

@@ -36,14 +36,16 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* p is how often the difference, moved to a mean of nothing, is as large as the one that was seen. */
+/* p is how often the difference, moved to a mean of nothing, is as large as the one that was seen.
+ */
 static estimate estimate_from(double *samples, const double *baseline, size_t n, double difference)
 {
     size_t n_as_large = 1;
     for (size_t k = 0; k < n; k++)
         n_as_large += fabs(samples[k] - baseline[k] - difference) >= fabs(difference);
     qsort(samples, n, sizeof *samples, ascending);
-    return (estimate){samples[n / 40], samples[n - 1 - n / 40], (double)n_as_large / (double)(n + 1)};
+    return (estimate){samples[n / 40], samples[n - 1 - n / 40],
+                      (double)n_as_large / (double)(n + 1)};
 }
 
 bool evaluation_resample(sayso_evaluation *e)
@@ -58,9 +60,10 @@ bool evaluation_resample(sayso_evaluation *e)
         if (system == e->systems.at)
             memcpy(baseline, samples, n * N_METRICS * sizeof *samples);
         for (int m = 0; m < N_METRICS; m++)
-            system->estimates[m] = estimate_from(samples + m * n, baseline + m * n, n,
-                                                 counts_metric(&system->total, (metric)m) -
-                                                     counts_metric(&e->systems.at->total, (metric)m));
+            system->estimates[m] =
+                estimate_from(samples + m * n, baseline + m * n, n,
+                              counts_metric(&system->total, (metric)m) -
+                                  counts_metric(&e->systems.at->total, (metric)m));
     }
     mem_free(baseline);
     return true;

@@ -40,7 +40,8 @@ static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_e
     if ((status = scorer_expand(s, hyp, &s->hyp, error)) != SAYSO_OK)
         return status;
     if (s->equal & (EQUAL_COMPOUNDS | EQUAL_ACRONYMS) &&
-        (!scorer_join_compounds(s, &s->ref, &s->hyp) || !scorer_join_compounds(s, &s->hyp, &s->ref)))
+        (!scorer_join_compounds(s, &s->ref, &s->hyp) ||
+         !scorer_join_compounds(s, &s->hyp, &s->ref)))
         return error_memory(error);
     if ((status = align_graphs(a, &s->ref, &s->hyp, key_set_size(&s->words), error)) == SAYSO_OK)
         s->n_conflicts = values_charge(&a->edits, &s->ref, &s->hyp);
@@ -84,7 +85,8 @@ static bool take_chars(sayso_scorer *s, symbols *out, size_t *n_symbols)
     return !s->words.failed;
 }
 
-/* Characters are compared along the readings that the words chose. Equal words are spelled alike. */
+/* Characters are compared along the readings that the words chose. Equal words are spelled alike.
+ */
 static bool count_chars(sayso_scorer *s, uint64_t *n)
 {
     size_t n_symbols = 0;
@@ -207,10 +209,8 @@ sayso_status sayso_scorer_compare(sayso_scorer *scorer, const sayso_text *refere
     if (!n_references || n_references > LIMIT_REFERENCES)
         return error_set(error, SAYSO_ERROR_USAGE, "there must be 1 to %d references",
                          LIMIT_REFERENCES);
-    if (scorer->words.failed || key_set_size(&scorer->words) > LIMIT_REMEMBERED_WORDS) {
-        key_set_clear(&scorer->words);
-        scorer->infos.n = 0;
-    }
+    if (scorer->words.failed || key_set_size(&scorer->words) > LIMIT_REMEMBERED_WORDS)
+        scorer_forget(scorer);
     for (size_t i = 0; i <= n_references && status == SAYSO_OK; i++)
         status = scorer_check_text(i ? references[i - 1] : hypothesis, &texts[i].text, error);
     if (status == SAYSO_OK)

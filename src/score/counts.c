@@ -22,7 +22,8 @@ static double bleu(const uint64_t *n)
         return 0;
     for (int i = 0; i < BLEU_ORDER; i++) {
         double matches = (double)n[COUNT_BLEU_MATCHES + i];
-        log_sum += log((matches > 0 ? matches : (smoothing /= 2)) / (double)n[COUNT_BLEU_NGRAMS + i]);
+        log_sum +=
+            log((matches > 0 ? matches : (smoothing /= 2)) / (double)n[COUNT_BLEU_NGRAMS + i]);
     }
     double brevity = 1 - (double)n[COUNT_BLEU_REF_WORDS] / (double)n[COUNT_BLEU_NGRAMS];
     return 100 * exp(fmin(brevity, 0) + log_sum / BLEU_ORDER);

@@ -13,9 +13,9 @@ extern const pack_builtin scoring_builtins[];
 enum { MAX_AFFIX_BYTES = 16, MAX_ROW_BYTES = 1024 };
 
 static const char *const headings[N_SECTIONS] = {
-    "[accents]",         "[spellings]",        "[contractions]",    "[fillers]",
-    "[whisper-fillers]", "[whisper-rewrites]", "[whisper-letters]", "[whisper-numbers]",
-    "[whisper-words]"};
+    "[accents]",         "[spellings]",       "[contractions]",
+    "[fillers]",         "[whisper-fillers]", "[whisper-rewrites]",
+    "[whisper-letters]", "[whisper-numbers]", "[whisper-words]"};
 
 static void add_row(equivalents *e, section s, slice from, slice to)
 {

@@ -16,7 +16,8 @@ static sayso_status parse_count(const sayso_options *options, const char *name, 
     if (!text || (at > text && !*at && *count <= most))
         return SAYSO_OK;
     return error_set(error, SAYSO_ERROR_USAGE,
-                     "the option \"%s\" takes a whole number up to %zu, not \"%s\"", name, most, text);
+                     "the option \"%s\" takes a whole number up to %zu, not \"%s\"", name, most,
+                     text);
 }
 
 sayso_status sayso_evaluation_new(const sayso_options *options, sayso_evaluation **out,
@@ -26,9 +27,11 @@ sayso_status sayso_evaluation_new(const sayso_options *options, sayso_evaluation
     sayso_status status = e ? options_copy(options, &e->options, error) : error_memory(error);
     *out = NULL;
     if (status == SAYSO_OK &&
-        (status = parse_count(options, "bootstrap", LIMIT_RESAMPLES, &e->n_resamples, error)) == SAYSO_OK &&
+        (status = parse_count(options, "bootstrap", LIMIT_RESAMPLES, &e->n_resamples, error)) ==
+            SAYSO_OK &&
         (status = parse_count(options, "seed", UINT32_MAX, &e->seed, error)) == SAYSO_OK &&
-        (status = parse_count(options, "confusions", UINT32_MAX, &e->n_confusions, error)) == SAYSO_OK &&
+        (status = parse_count(options, "confusions", UINT32_MAX, &e->n_confusions, error)) ==
+            SAYSO_OK &&
         (status = sayso_scorer_new(options, &e->scorer, error)) == SAYSO_OK)
         *out = e;
     else
@@ -74,22 +77,25 @@ static sayso_status read_more_references(sayso_evaluation *e, sayso_error *error
 static sayso_status read_all(sayso_evaluation *e, const char *reference,
                              const char *const *hypotheses, size_t n, sayso_error *error)
 {
-    if (!n && strcmp(reference, "-") == 0)
-        return error_set(error, SAYSO_ERROR_USAGE,
-                         "a file that holds both sides is read twice, so it cannot be standard input");
-    sayso_status status = read_next(e, reference, n ? ROLE_REFERENCE : ROLE_REFERENCE_COLUMN, error);
+    if (!hypotheses && strcmp(reference, "-") == 0)
+        return error_set(
+            error, SAYSO_ERROR_USAGE,
+            "a file that holds both sides is read twice, so it cannot be standard input");
+    sayso_status status =
+        read_next(e, reference, hypotheses ? ROLE_REFERENCE : ROLE_REFERENCE_COLUMN, error);
     if (status == SAYSO_OK && !evaluation_n_rows(e))
         return error_set(error, SAYSO_ERROR_FORMAT, "%s has no utterances", reference);
     if (status == SAYSO_OK)
         status = read_more_references(e, error);
-    for (size_t i = 0; i < n && status == SAYSO_OK; i++)
+    for (size_t i = 0; hypotheses && i < n && status == SAYSO_OK; i++)
         status = read_next(e, hypotheses[i], ROLE_HYPOTHESIS, error);
-    if (status == SAYSO_OK && !n &&
+    if (status == SAYSO_OK && !hypotheses &&
         (status = read_next(e, reference, ROLE_HYPOTHESIS_COLUMN, error)) == SAYSO_OK) {
         /* Segments of one recording may share its id, so the two are paired by position. */
         e->transcripts.at[e->n_references].kind = TRANSCRIPT_LINES;
     }
-    return status == SAYSO_OK ? transcript_pair(e->transcripts.at, e->transcripts.n, error) : status;
+    return status == SAYSO_OK ? transcript_pair(e->transcripts.at, e->transcripts.n, error)
+                              : status;
 }
 
 sayso_status sayso_evaluation_read(sayso_evaluation *evaluation, const char *reference,
@@ -134,11 +140,13 @@ sayso_status sayso_evaluation_add(sayso_evaluation *evaluation, const char *id, 
 {
     sayso_evaluation *e = evaluation;
     size_t n_rows = evaluation_n_rows(e);
-    if (!n_references || n_references > LIMIT_REFERENCES || !n_hypotheses ||
-        (n_rows && (n_references != e->n_references || n_references + n_hypotheses != e->transcripts.n)))
-        return error_set(error, SAYSO_ERROR_USAGE,
-                         "each utterance needs as many references (1 to %d) and hypotheses as the first",
-                         LIMIT_REFERENCES);
+    if (!n_references || n_references > LIMIT_REFERENCES ||
+        (n_rows &&
+         (n_references != e->n_references || n_references + n_hypotheses != e->transcripts.n)))
+        return error_set(
+            error, SAYSO_ERROR_USAGE,
+            "each utterance needs as many references (1 to %d) and hypotheses as the first",
+            LIMIT_REFERENCES);
     evaluation_drop_scores(e);
     if (!n_rows)
         drop_texts(e);
@@ -177,7 +185,8 @@ void evaluation_locate(const transcript *t, size_t row, sayso_error *error)
     if (!error)
         return;
     sayso_error cause = *error;
-    error_describe(error, cause.status, "%s:%zu: %s", t->name.at, t->rows.at[row].line, cause.message);
+    error_describe(error, cause.status, "%s:%zu: %s", t->name.at, t->rows.at[row].line,
+                   cause.message);
 }
 
 enum { REPORT_UTTERANCES, REPORT_HTML, REPORT_JSON, REPORT_TABLE, N_REPORTS };
@@ -192,8 +201,8 @@ static const struct {
 
 static sayso_status make_report(sayso_evaluation *e, size_t kind, buf *out, sayso_error *error)
 {
-    if (!evaluation_n_rows(e))
-        return error_set(error, SAYSO_ERROR_USAGE, "there are no utterances to score");
+    if (!evaluation_n_rows(e) || e->transcripts.n == e->n_references)
+        return error_set(error, SAYSO_ERROR_USAGE, "there are no hypotheses to score");
     bool wants_edits = kind <= REPORT_HTML || options_on(e->options, "alignments");
     sayso_status status = evaluation_score(e, wants_edits, error);
     if (status != SAYSO_OK)

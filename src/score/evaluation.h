@@ -1,4 +1,5 @@
-/* The inside of an evaluation: some systems' transcripts beside the references, and their scores. */
+/* The inside of an evaluation: some systems' transcripts beside the references, and their scores.
+ */
 #ifndef SAYSO_SCORE_EVALUATION_H
 #define SAYSO_SCORE_EVALUATION_H
 
@@ -28,12 +29,12 @@ typedef struct estimate {
 typedef struct system_score {
     const transcript *output;
     sayso_counts total;
-    sayso_counts unfolded;  /* with homophone letters told apart, if the language has any */
-    VEC(uint32_t) counts;   /* the first evaluation.n_counts of each utterance */
-    VEC(kept_edit) edits;   /* of all the utterances, if a report wants them */
-    VEC(size_t) edit_ends;  /* by utterance */
+    sayso_counts unfolded; /* with homophone letters told apart, if the language has any */
+    VEC(uint32_t) counts;  /* the first evaluation.n_counts of each utterance */
+    VEC(kept_edit) edits;  /* of all the utterances, if a report wants them */
+    VEC(size_t) edit_ends; /* by utterance */
     VEC(class_score) classes;
-    VEC(sayso_counts) groups; /* as in evaluation.groups */
+    VEC(sayso_counts) groups;  /* as in evaluation.groups */
     VEC(confusion) confusions; /* the commonest first */
     estimate estimates[N_METRICS];
     size_t n_missing, first_missing;

@@ -62,11 +62,24 @@ static bool has_category(slice text, utf8proc_category_t category)
     return false;
 }
 
+/* In a transcript that is all capitals, "IT" is a word and not two letters. */
+static slice without_shouting(sayso_scorer *s, slice text)
+{
+    if (has_category(text, UTF8PROC_CATEGORY_LL) || has_category(text, UTF8PROC_CATEGORY_LO) ||
+        has_category(text, UTF8PROC_CATEGORY_ND))
+        return text;
+    size_t n_words = 0;
+    for (slice rest = text, word; n_words < 3 && spaces_next_word(&rest, &word);)
+        n_words++;
+    return n_words < 3 ? text : scorer_run(s, &s->lower, text);
+}
+
 static sayso_status add_readings(sayso_scorer *s, graph *g, slice text, sayso_error *error)
 {
     const lattice *l = &s->lattice;
-    text = scorer_run(s, &s->clean, text);
+    s->line = text = without_shouting(s, scorer_run(s, &s->clean, text));
     sayso_status status = lattice_build(&s->lattice, s->lang, text, error);
+    s->line = (slice){0};
     if (status != SAYSO_OK)
         return status;
     uint32_t last_piece = UINT32_MAX;
@@ -156,8 +169,8 @@ static size_t markup_len(const sayso_scorer *s, utterance u, size_t pos)
     if (!is_tag && !is_choice)
         return 0;
     size_t reach = *at == '{' ? LIMIT_CHOICE_BYTES : LIMIT_TAG_BYTES;
-    const char *end = memchr(at, *at == '(' ? ')' : *at + 2,
-                             u.text.len - pos < reach ? u.text.len - pos : reach);
+    const char *end =
+        memchr(at, *at == '(' ? ')' : *at + 2, u.text.len - pos < reach ? u.text.len - pos : reach);
     if (!end || (*at == '<' && strchr(" =-.0123456789", at[1])) ||
         (*at == '[' && strchr("-.0123456789", at[1])))
         return 0;
@@ -244,7 +257,8 @@ sayso_status scorer_expand(sayso_scorer *s, utterance u, graph *g, sayso_error *
             continue;
         status = add_plain(s, g, (slice){u.text.at + start, pos - start}, error);
         if (status == SAYSO_OK)
-            status = add_bracketed(s, g, u.text.at[pos], (slice){u.text.at + pos + 1, len - 2}, error);
+            status =
+                add_bracketed(s, g, u.text.at[pos], (slice){u.text.at + pos + 1, len - 2}, error);
         start = pos + len;
         pos = start - 1;
     }

@@ -115,7 +115,8 @@ static void tally_ref(sayso_scorer *s, const symbols *ref, size_t order, bool po
         uint32_t ngram;
         for (size_t n = 1;
              n <= order && i + n <= ref->n &&
-             key_set_find(&s->ngrams, (slice){(const char *)(ref->at + i), n * sizeof *ref->at}, &ngram);
+             key_set_find(&s->ngrams, (slice){(const char *)(ref->at + i), n * sizeof *ref->at},
+                          &ngram);
              n++) {
             uint32_t *tally = &s->tallies.at[ngram * N_TALLIES];
             if (++tally[IN_THIS_REF] > tally[MOST_IN_A_REF])

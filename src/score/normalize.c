@@ -46,10 +46,23 @@ static bool parts_words(int32_t c)
     return spaces_has(c) || c == 0x200B || (c != REPLACEMENT_CHARACTER && words_is_ornament(c));
 }
 
+/* The "'s" of "FBI's" follows a span, and keeps its apostrophe so that it can be joined again. */
+static bool starts_with_ending(const sayso_scorer *s, slice text)
+{
+    size_t pos = 0;
+    if (!text.len || (uintptr_t)text.at - (uintptr_t)s->line.at - 1 >= s->line.len)
+        return false;
+    int32_t first = utf8_next(text.at, &pos);
+    return (first == '\'' || first == u'’') && pos < text.len &&
+           u_isalpha(utf8_next(text.at, &pos));
+}
+
 static void add_folded(sayso_scorer *s, slice text, buf *out)
 {
     size_t origin = out->len;
     bool has_unspaced = false;
+    if (starts_with_ending(s, text))
+        buf_add_byte(out, '\'');
     text = scorer_run(s, &s->fold, text);
     if (!buf_reserve(out, text.len))
         return;

@@ -64,9 +64,9 @@ static void add_rate(buf *out, const char *key, double rate)
 
 static void add_scores(const sayso_evaluation *e, const sayso_counts *counts, buf *out)
 {
-    static const char *const names[] = {"utterances", "wrong_utterances", "words",     "word_errors",
-                                        "hits",       "substitutions",    "deletions", "insertions",
-                                        "chars",      "char_errors"};
+    static const char *const names[] = {
+        "utterances",    "wrong_utterances", "words",      "word_errors", "hits",
+        "substitutions", "deletions",        "insertions", "chars",       "char_errors"};
     size_t n = evaluation_has(e, METRIC_CER)       ? COUNT_OF(names)
                : e->scorer->metrics & WORD_METRICS ? SAYSO_COUNT_CHARS
                                                    : 1;

@@ -16,8 +16,8 @@ size_t report_add_shown(buf *out, slice text)
     bool runs_leftwards = false;
     for (size_t pos = 0; pos < text.len;) {
         utf8proc_int32_t c;
-        utf8proc_ssize_t len =
-            utf8proc_iterate((const uint8_t *)text.at + pos, (utf8proc_ssize_t)(text.len - pos), &c);
+        utf8proc_ssize_t len = utf8proc_iterate((const uint8_t *)text.at + pos,
+                                                (utf8proc_ssize_t)(text.len - pos), &c);
         pos += len > 0 ? (size_t)len : 1;
         const utf8proc_property_t *p = utf8proc_get_property(len > 0 ? c : 0);
         bool overrides = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
@@ -101,13 +101,15 @@ static void add_figures(const sayso_evaluation *e, const sayso_counts *counts, b
     }
     if (e->scorer->metrics & WORD_METRICS)
         buf_printf(rows, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64, n[SAYSO_COUNT_WORDS],
-                   n[SAYSO_COUNT_SUBSTITUTIONS], n[SAYSO_COUNT_DELETIONS], n[SAYSO_COUNT_INSERTIONS]);
+                   n[SAYSO_COUNT_SUBSTITUTIONS], n[SAYSO_COUNT_DELETIONS],
+                   n[SAYSO_COUNT_INSERTIONS]);
     buf_printf(rows, "\t%" PRIu64 "\n", n[SAYSO_COUNT_UTTERANCES]);
 }
 
 static void add_estimates(const sayso_evaluation *e, buf *rows)
 {
-    buf_printf(rows, "system\tmetric\t95%% interval%s\n", e->systems.n > 1 ? "\tagainst the first\tp" : "");
+    buf_printf(rows, "system\tmetric\t95%% interval%s\n",
+               e->systems.n > 1 ? "\tagainst the first\tp" : "");
     for (int m = 0; m < N_METRICS; m++) {
         for (size_t i = 0; evaluation_has(e, m) && i < e->systems.n; i++) {
             const system_score *system = &e->systems.at[i];
@@ -129,7 +131,8 @@ static void add_estimates(const sayso_evaluation *e, buf *rows)
     }
 }
 
-static void add_breakdowns(const sayso_evaluation *e, const system_score *system, buf *rows, buf *out)
+static void add_breakdowns(const sayso_evaluation *e, const system_score *system, buf *rows,
+                           buf *out)
 {
     if (e->systems.n > 1 && (system->groups.n || system->classes.n > 1 || system->confusions.n)) {
         buf_add_string(out, "== ");
@@ -152,9 +155,11 @@ static void add_breakdowns(const sayso_evaluation *e, const system_score *system
     if (system->confusions.n)
         buf_add_string(rows, "reference\thypothesis\ttimes\n");
     VEC_EACH (c, system->confusions) {
-        add_cell(rows, c->edit.ref == NO_WORD ? slice_of("*") : scorer_word(e->scorer, c->edit.ref));
+        add_cell(rows,
+                 c->edit.ref == NO_WORD ? slice_of("*") : scorer_word(e->scorer, c->edit.ref));
         buf_add_byte(rows, '\t');
-        add_cell(rows, c->edit.hyp == NO_WORD ? slice_of("*") : scorer_word(e->scorer, c->edit.hyp));
+        add_cell(rows,
+                 c->edit.hyp == NO_WORD ? slice_of("*") : scorer_word(e->scorer, c->edit.hyp));
         buf_printf(rows, "\t%" PRIu32 "\n", c->count);
     }
     add_columns(out, rows, 2);
@@ -178,14 +183,17 @@ static void add_edit_lines(const sayso_evaluation *e, const kept_edit *edits, si
             uint32_t word = line ? edit->hyp : edit->ref;
             bool is_marked = has_colour && edit->kind != SAYSO_EDIT_MATCH;
             if (is_marked)
-                buf_printf(out, "\033[%dm", edit->kind == SAYSO_EDIT_DELETION    ? 31
-                                            : edit->kind == SAYSO_EDIT_INSERTION ? 36
-                                                                                 : 33);
+                buf_printf(out, "\033[%dm",
+                           edit->kind == SAYSO_EDIT_DELETION    ? 31
+                           : edit->kind == SAYSO_EDIT_INSERTION ? 36
+                                                                : 33);
             if (line == 2)
                 buf_add_byte(out, (char)(edit->kind == SAYSO_EDIT_MATCH ? ' ' : edit->kind));
             else if (word == NO_WORD)
                 add_repeated(out, '*', gap);
-            gap -= line == 2 ? 1 : word == NO_WORD ? gap : report_add_shown(out, scorer_word(e->scorer, word));
+            gap -= line == 2         ? 1
+                   : word == NO_WORD ? gap
+                                     : report_add_shown(out, scorer_word(e->scorer, word));
             buf_add_string(out, is_marked ? "\033[0m" : "");
             add_repeated(out, ' ', gap + 1);
         }
@@ -210,7 +218,8 @@ static void add_alignment(const sayso_evaluation *e, const system_score *system,
     title->len = 0;
     for (size_t start = 0, end = 0; start < n; start = end) {
         for (size_t width = strlen("REF");
-             end < n && ((width += edit_width(e, &edits[end], out) + 1) <= LINE_WIDTH || end == start);)
+             end < n &&
+             ((width += edit_width(e, &edits[end], out) + 1) <= LINE_WIDTH || end == start);)
             end++;
         add_edit_lines(e, edits + start, end - start, out);
     }

@@ -27,8 +27,9 @@ static sayso_status parse_names(const sayso_options *options, const char *option
             buf known = {0};
             for (size_t i = 0; names[i]; i++)
                 buf_printf(&known, "%s, ", names[i]);
-            error_describe(error, SAYSO_ERROR_USAGE, "the option \"%s\" takes %sor all, not \"%.*s\"",
-                           option, buf_string(&known), (int)name.len, name.at);
+            error_describe(error, SAYSO_ERROR_USAGE,
+                           "the option \"%s\" takes %sor all, not \"%.*s\"", option,
+                           buf_string(&known), (int)name.len, name.at);
             buf_free(&known);
             return SAYSO_ERROR_USAGE;
         }
@@ -37,14 +38,14 @@ static sayso_status parse_names(const sayso_options *options, const char *option
     return SAYSO_OK;
 }
 
-static sayso_status open_step(step_runner *step, const char *name, const sayso_options *options,
+sayso_status step_runner_open(step_runner *step, const char *name, const sayso_options *options,
                               sayso_error *error)
 {
     sayso_status status = sayso_pipeline_new(name, options, &step->pipeline, error);
     return status == SAYSO_OK ? sayso_result_new(step->pipeline, &step->result, error) : status;
 }
 
-static void close_step(step_runner *step)
+void step_runner_close(step_runner *step)
 {
     sayso_result_free(step->result);
     sayso_pipeline_free(step->pipeline);
@@ -57,6 +58,12 @@ slice scorer_run(sayso_scorer *s, const step_runner *step, slice text)
     return text;
 }
 
+void scorer_forget(sayso_scorer *s)
+{
+    key_set_clear(&s->words);
+    s->infos.n = s->aligner.edits.n = 0;
+}
+
 static const script *fold_rules(const sayso_scorer *s)
 {
     return s->fold.pipeline->steps[s->fold.pipeline->n_steps - 1].shared;
@@ -64,7 +71,7 @@ static const script *fold_rules(const sayso_scorer *s)
 
 static sayso_status open_fair(sayso_scorer *s, const sayso_options *options, sayso_error *error)
 {
-    sayso_status status = open_step(&s->fold, "fold", options, error);
+    sayso_status status = step_runner_open(&s->fold, "fold", options, error);
     if (status != SAYSO_OK)
         return status;
     const script *rules = fold_rules(s);
@@ -81,7 +88,15 @@ static sayso_status open_fair(sayso_scorer *s, const sayso_options *options, say
         s->equal &= ~(unsigned)EQUAL_READINGS;
         return SAYSO_OK;
     }
-    return status == SAYSO_OK ? open_step(&s->clean, "clean", options, error) : status;
+    sayso_options *only_case = NULL;
+    if (status == SAYSO_OK &&
+        (status = step_runner_open(&s->clean, "clean", options, error)) == SAYSO_OK &&
+        (status = options_copy(options, &only_case, error)) == SAYSO_OK &&
+        (status = sayso_options_set(only_case, "skip", "all", error)) == SAYSO_OK &&
+        (status = sayso_options_set(only_case, "with", "case", error)) == SAYSO_OK)
+        status = step_runner_open(&s->lower, "fold", only_case, error);
+    sayso_options_free(only_case);
+    return status;
 }
 
 static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *options,
@@ -90,7 +105,8 @@ static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *optio
     unsigned sections = s->equal & (EQUAL_READINGS - 1);
     if (s->normalization == NORMALIZE_WHISPER)
         sections = EQUAL_SPELLINGS | ((1 << SECTION_USER) - (1 << SECTION_WHISPER_FILLERS));
-    if (sections && !equivalents_load(&s->equivalents, sayso_options_get(options, "lang"), sections))
+    if (sections &&
+        !equivalents_load(&s->equivalents, sayso_options_get(options, "lang"), sections))
         return error_memory(error);
     const char *paths = sayso_options_get(options, "equivalents");
     sayso_status status = SAYSO_OK;
@@ -108,8 +124,8 @@ static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *optio
 /* All that a figure depends on, so that two reports can be seen to be comparable. */
 static void sign(sayso_scorer *s, const sayso_options *options)
 {
-    static const char *const settings[] = {"lang",  "characters", "strict",      "style",
-                                           "skip",  "with",       "keep-letters"};
+    static const char *const settings[] = {"lang", "characters", "strict",      "style",
+                                           "skip", "with",       "keep-letters"};
     static const char *const modes[] = {"fair", "none", "whisper"};
     buf *out = &s->signature;
     buf_printf(out, "sayso:%s|normalize:%s", sayso_version(), modes[s->normalization]);
@@ -151,7 +167,7 @@ static sayso_status open_scorer(sayso_scorer *s, sayso_options *options, sayso_e
     if (s->normalization == NORMALIZE_FAIR && (status = open_fair(s, options, error)) != SAYSO_OK)
         return status;
     if (options_is(options, "characters", "graphemes") &&
-        (status = open_step(&s->graphemes, "graphemes", options, error)) != SAYSO_OK)
+        (status = step_runner_open(&s->graphemes, "graphemes", options, error)) != SAYSO_OK)
         return status;
     if ((status = load_equivalents(s, options, error)) != SAYSO_OK)
         return status;
@@ -184,9 +200,10 @@ void sayso_scorer_free(sayso_scorer *scorer)
     sayso_scorer *s = scorer;
     if (!s)
         return;
-    close_step(&s->clean);
-    close_step(&s->fold);
-    close_step(&s->graphemes);
+    step_runner_close(&s->clean);
+    step_runner_close(&s->fold);
+    step_runner_close(&s->lower);
+    step_runner_close(&s->graphemes);
     lattice_free(&s->lattice);
     language_free(s->lang);
     equivalents_free(&s->equivalents);

@@ -73,7 +73,7 @@ struct sayso_scorer {
     unsigned equal;   /* EQUAL_* */
     bool has_homophones;
     buf signature;
-    step_runner clean, fold, graphemes;
+    step_runner clean, fold, lower, graphemes;
     language *lang; /* NULL if there is no grammar, or readings are off */
     equivalents equivalents;
     struct UBreakIterator *word_breaks;
@@ -84,6 +84,7 @@ struct sayso_scorer {
     sayso_error failure; /* of a step that ran where no status can be returned */
 
     lattice lattice;
+    slice line; /* the text that the lattice is being built of */
     graph ref, hyp;
     aligner aligner;
     bool uses_graphs;   /* the last comparison did, and not plain lists of words */
@@ -96,6 +97,14 @@ struct sayso_scorer {
 };
 
 /* ---- scorer.c ---- */
+
+/* Close it after a failure too. */
+sayso_status step_runner_open(step_runner *step, const char *name, const sayso_options *options,
+                              sayso_error *error);
+void step_runner_close(step_runner *step);
+
+/* Empties the vocabulary, so that the numbers of words mean nothing any more. */
+void scorer_forget(sayso_scorer *s);
 
 /* The output of a step, borrowed until it next runs. A failure is left in s->failure. */
 slice scorer_run(sayso_scorer *s, const step_runner *step, slice text);
@@ -141,6 +150,9 @@ sayso_status scorer_expand(sayso_scorer *s, utterance u, graph *g, sayso_error *
 bool scorer_join_compounds(sayso_scorer *s, graph *g, const graph *other);
 
 /* ---- values.c ---- */
+
+/* Where the edits end that are tied to this one by lying in the same spans. */
+size_t values_stretch_end(const word_edits *edits, size_t start);
 
 /* Charges an error where two written numbers sound alike but differ. Gives how many it charged. */
 size_t values_charge(word_edits *edits, const graph *ref, const graph *hyp);

@@ -42,7 +42,9 @@ static bool add_to_class(system_score *system, const char *name, bool is_error)
 static bool tally_classes(const sayso_scorer *s, system_score *system)
 {
     VEC_EACH (arc, s->ref.path)
-        if (!add_to_class(system, scorer_class_of(s, &(word_edit){.ref_span = s->ref.arcs.at[*arc].span}), false))
+        if (!add_to_class(system,
+                          scorer_class_of(s, &(word_edit){.ref_span = s->ref.arcs.at[*arc].span}),
+                          false))
             return false;
     VEC_EACH (edit, s->aligner.edits)
         if (edit->kind != SAYSO_EDIT_MATCH && !add_to_class(system, scorer_class_of(s, edit), true))
@@ -74,7 +76,8 @@ static bool tally_group(sayso_evaluation *e, system_score *system, size_t row,
     if (!name.len && !sayso_options_get(e->options, "by"))
         return true;
     uint32_t group = key_set_add(&e->groups, name.at, name.len);
-    if (e->groups.failed || (group == system->groups.n && !VEC_PUSH(system->groups, (sayso_counts){0})))
+    if (e->groups.failed ||
+        (group == system->groups.n && !VEC_PUSH(system->groups, (sayso_counts){0})))
         return false;
     add_counts(&system->groups.at[group], counts, e->n_counts);
     return true;
@@ -142,7 +145,8 @@ static sayso_status score_unfolded(sayso_evaluation *e, sayso_error *error)
     const char *skipped = sayso_options_get(e->options, "skip");
     buf list = {0};
     buf_printf(&list, "homophones%s%s", skipped ? "," : "", skipped ? skipped : "");
-    sayso_status status = list.failed ? error_memory(error) : options_copy(e->options, &options, error);
+    sayso_status status =
+        list.failed ? error_memory(error) : options_copy(e->options, &options, error);
     if (status == SAYSO_OK &&
         (status = sayso_options_set(options, "skip", buf_string(&list), error)) == SAYSO_OK)
         status = sayso_scorer_new(options, &s, error);
@@ -167,9 +171,10 @@ sayso_status evaluation_score(sayso_evaluation *e, bool keeps_edits, sayso_error
     e->has_edits = keeps_edits;
     e->n_counts = e->scorer->metrics & ~WORD_METRICS ? COUNT_END : SAYSO_COUNT_CHAR_ERRORS + 1;
     if (!sayso_options_get(e->options, "bootstrap"))
-        e->n_resamples = e->transcripts.n > e->n_references + 1 || sayso_options_get(e->options, "html")
-                             ? USUAL_RESAMPLES
-                             : 0;
+        e->n_resamples =
+            e->transcripts.n > e->n_references + 1 || sayso_options_get(e->options, "html")
+                ? USUAL_RESAMPLES
+                : 0;
     if (evaluation_n_rows(e) < 2)
         e->n_resamples = 0;
     sayso_status status = SAYSO_OK;

@@ -83,26 +83,43 @@ static bool differ(const figures *a, const figures *b)
         return false;
     return a->breaks != b->breaks ||
            (a->n_spans == 1 && b->n_spans == 1 && a->separators != b->separators &&
-            strcmp(a->class_name, b->class_name) != 0 && !(has_time && (a->is_label || b->is_label)));
+            strcmp(a->class_name, b->class_name) != 0 &&
+            !(has_time && (a->is_label || b->is_label)));
+}
+
+size_t values_stretch_end(const word_edits *edits, size_t start)
+{
+    uint32_t ref_span = 0;
+    uint32_t hyp_span = 0;
+    size_t end = start + 1;
+    for (size_t i = start; i < edits->n; i++) {
+        const word_edit *e = &edits->at[i];
+        if ((ref_span && e->ref_span == ref_span) || (hyp_span && e->hyp_span == hyp_span))
+            end = i + 1;
+        else if (i >= end && !(e->ref == NO_WORD ? ref_span : e->hyp == NO_WORD && hyp_span))
+            break;
+        if (i < end) {
+            ref_span = e->ref == NO_WORD ? ref_span : e->ref_span;
+            hyp_span = e->hyp == NO_WORD ? hyp_span : e->hyp_span;
+        }
+    }
+    return end;
 }
 
 size_t values_charge(word_edits *edits, const graph *ref, const graph *hyp)
 {
     size_t n_charged = 0;
-    for (size_t start = 0, end = 0; ref->written.len && hyp->written.len && start < edits->n;
+    for (size_t start = 0, end; ref->written.len && hyp->written.len && start < edits->n;
          start = end) {
         figures said = {0};
         figures heard = {0};
         bool has_error = false;
-        const word_edit *e;
-        do {
-            e = &edits->at[end++];
+        end = values_stretch_end(edits, start);
+        for (const word_edit *e = edits->at + start; e < edits->at + end; e++) {
             add_span(&said, ref, e->ref_span);
             add_span(&heard, hyp, e->hyp_span);
             has_error |= e->kind != SAYSO_EDIT_MATCH;
-        } while (end < edits->n &&
-                 ((e->ref_span && e[1].ref_span == e->ref_span) ||
-                  (e->hyp_span && e[1].hyp_span == e->hyp_span)));
+        }
         if (!has_error && differ(&said, &heard)) {
             edits->at[start].kind = SAYSO_EDIT_SUBSTITUTION;
             n_charged++;

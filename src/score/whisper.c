@@ -60,8 +60,9 @@ static void add_bare(const equivalents *e, slice text, bool is_basic, buf *out)
 static size_t word_len(slice text, size_t pos)
 {
     size_t end = pos;
-    while (end < text.len && (is_word_byte(text.at[end]) ||
-                              (text.at[end] == '\'' && end + 1 < text.len && is_word_byte(text.at[end + 1]))))
+    while (end < text.len &&
+           (is_word_byte(text.at[end]) ||
+            (text.at[end] == '\'' && end + 1 < text.len && is_word_byte(text.at[end + 1]))))
         end++;
     return end - pos;
 }
@@ -80,7 +81,8 @@ static void rewrite_words(equivalents *e, slice text, buf *out)
         size_t n_next = pos < text.len && text.at[pos] == ' ' ? word_len(text, pos + 1) : 0;
         const equivalent *row =
             n_next && memchr(word.at, '\'', word.len)
-                ? equivalents_match(e, SECTION_WHISPER_REWRITES, (slice){word.at, word.len + 1 + n_next}, &stem)
+                ? equivalents_match(e, SECTION_WHISPER_REWRITES,
+                                    (slice){word.at, word.len + 1 + n_next}, &stem)
                 : NULL;
         bool takes_next = row && stem.len < word.len;
         pos += takes_next ? n_next + 1 : 0;
@@ -106,7 +108,8 @@ static void drop_separators(slice text, buf *out)
 {
     for (size_t i = 0; i < text.len; i++)
         if (text.at[i] != ',' || !i || !is_digit(text, i - 1) || !is_digit(text, i + 1))
-            buf_add_byte(out, (char)(text.at[i] == '.' && !is_digit(text, i + 1) ? ' ' : text.at[i]));
+            buf_add_byte(out,
+                         (char)(text.at[i] == '.' && !is_digit(text, i + 1) ? ' ' : text.at[i]));
 }
 
 /* Respells each word, and drops the signs that belong to no number. */

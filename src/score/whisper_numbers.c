@@ -51,7 +51,8 @@ static number_word next_word(const equivalents *e, slice *rest)
     if (row) {
         w.rest = key_set_at(&e->texts, row->to);
         w.role = *w.rest.at;
-        for (w.rest.at++, w.rest.len--; w.rest.len && is_digit(*w.rest.at); w.rest.at++, w.rest.len--)
+        for (w.rest.at++, w.rest.len--; w.rest.len && is_digit(*w.rest.at);
+             w.rest.at++, w.rest.len--)
             w.value = w.value * 10 + (uint64_t)(*w.rest.at - '0');
     } else if (is_digit(w.text.at[len - 1]) && len < MAX_FIGURE_BYTES) {
         w.role = '#';
@@ -85,7 +86,8 @@ static void finish(figure *f, slice ending)
     glue(f, ending);
     /* A lone 1 is spelled out again, and loses its sign: "$1" and "one percent" are "one". */
     slice digits = {f->glued, f->n_glued - slice_equals(ending, slice_of("%"))};
-    const equivalent *row = *f->glued == '1' ? equivalents_find(f->table, SECTION_WHISPER_WORDS, digits) : NULL;
+    const equivalent *row =
+        *f->glued == '1' ? equivalents_find(f->table, SECTION_WHISPER_WORDS, digits) : NULL;
     if (row) {
         equivalents_add_text(f->table, row, slice_of(""), f->out);
     } else {
@@ -183,7 +185,8 @@ static bool take_helper(figure *f, number_word before, number_word w, slice *res
         f->sign = w.rest;
         add_cents(f, rest);
         finish(f, slice_of(""));
-    } else if (!is_empty(f) && (w.role == '%' || (w.role == '/' && slice_equals(next.text, w.rest)))) {
+    } else if (!is_empty(f) &&
+               (w.role == '%' || (w.role == '/' && slice_equals(next.text, w.rest)))) {
         *rest = w.role == '/' ? ahead : *rest;
         finish(f, slice_of("%"));
     } else if (w.role == '.' && is_numeric(next)) {
@@ -191,7 +194,8 @@ static bool take_helper(figure *f, number_word before, number_word w, slice *res
     } else if (w.role == 'x' && next.role == 'n' && next.value < 10) {
         for (uint64_t i = 1; i < w.value; i++)
             glue(f, (slice){(char[]){(char)('0' + next.value)}, 1});
-    } else if (w.role == '&' && !is_empty(f) && next.role == 'a' && next_word(f->table, &ahead).role == 'h') {
+    } else if (w.role == '&' && !is_empty(f) && next.role == 'a' &&
+               next_word(f->table, &ahead).role == 'h') {
         glue(f, slice_of(".5"));
         *rest = ahead;
     } else {

@@ -91,6 +91,32 @@ enum {
     LIMIT_BAND_WORDS = 64,
     LIMIT_BAND_CELLS = 4 * 1024 * 1024,
 
+    /* One utterance to score: some twenty hours of speech. Aligning takes up to a byte for each 64
+     * pairs of words, and time for each 64 pairs of characters. */
+    LIMIT_SCORE_WORDS = 200000,
+    LIMIT_SCORE_BYTES = 4 * 1024 * 1024,
+
+    /* How many words the choice of readings may move an alignment from that of the default ones,
+     * and the pairs of nodes in that band, at 8 bytes each. */
+    LIMIT_SCORE_BAND_WORDS = 32,
+    LIMIT_SCORE_CELLS = 128 * 1024 * 1024,
+
+    /* Arcs followed from one word in search of a compound or a user's phrase. */
+    LIMIT_PHRASE_STEPS = 1000,
+
+    /* A "[tag]" or "(optional word)", and a "{ choice / of words }". Longer ones are plain text. */
+    LIMIT_TAG_BYTES = 64,
+    LIMIT_CHOICE_BYTES = 1024,
+
+    /* References for one utterance. Translation sets have up to sixteen. */
+    LIMIT_REFERENCES = 32,
+
+    /* Bootstrap resamples. More would not move the third digit of an interval. */
+    LIMIT_RESAMPLES = 100000,
+
+    /* Distinct words that a scorer remembers between comparisons, before it starts afresh. */
+    LIMIT_REMEMBERED_WORDS = 500000,
+
     /* Steps that PCRE2 may take to split one span into its fields. */
     LIMIT_PATTERN_STEPS = 1000000,
 
