@@ -142,7 +142,7 @@ static sayso_status add_record(transcript *t, record *row, const char *field, co
                                sayso_error *error)
 {
     transcript_row added = {.id.start = t->strings.len, .line = row->line};
-    bool has_id = record_get_id(row, &t->strings);
+    bool has_id = row->layout->format != &text_format && record_get_id(row, &t->strings);
     if (!t->rows.n && has_id && t->kind != TRANSCRIPT_WHOLE)
         t->kind = TRANSCRIPT_IDS;
     if (!has_id && t->kind == TRANSCRIPT_IDS)

@@ -38,7 +38,8 @@ static size_t list_characters(auditor *a, slice text, symbols *out)
         for (utf8proc_ssize_t i = 0; i < n && i < MAX_DECOMPOSITION; i++) {
             bool is_kept = strchr("LMN", category_of((uint32_t)parts[i])) != NULL;
             bool parts_words =
-                utf8proc_category(c) != UTF8PROC_CATEGORY_CF || c == ZERO_WIDTH_NON_JOINER;
+                c == ZERO_WIDTH_NON_JOINER ||
+                (utf8proc_category(c) != UTF8PROC_CATEGORY_CF && c != '\'' && c != u'’');
             n_digits += category_of((uint32_t)parts[i]) == 'N';
             if (is_kept || (parts_words && out->n && out->at[out->n - 1] != ' '))
                 a->failed |= !VEC_PUSH(*out, is_kept ? (uint32_t)parts[i] : ' ');

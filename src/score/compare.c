@@ -15,7 +15,7 @@ static bool list_words(sayso_scorer *s, slice text, symbols *out)
     }
     out->n = 0;
     for (slice word; spaces_next_word(&text, &word);)
-        if (!VEC_PUSH(*out, key_set_add(&s->words, word.at, word.len)))
+        if (!VEC_PUSH(*out, vocabulary_add(&s->words, s->recent, word)))
             return false;
     return !s->words.failed;
 }

@@ -50,6 +50,7 @@ struct sayso_evaluation {
     VEC(system_score) systems; /* empty until they are scored */
     size_t n_counts;
     bool has_edits;
+    bool has_groups; /* asked for, so that an empty name is a group too */
     key_set groups;
 };
 

@@ -9,7 +9,7 @@
 
 static uint32_t number_word(sayso_scorer *s, slice text)
 {
-    uint32_t word = key_set_add(&s->words, text.at, text.len);
+    uint32_t word = vocabulary_add(&s->words, s->recent, text);
     while (!s->words.failed && s->infos.n <= word)
         s->words.failed = !VEC_PUSH(s->infos, (word_info){.key = NO_WORD});
     return s->words.failed ? NO_WORD : word;

@@ -67,7 +67,7 @@ static bool list_tokens(sayso_scorer *s, slice text, symbols *out)
     part_pairs(b, 2, a);
     out->n = 0;
     for (slice rest = buf_slice(a), word; !a->failed && spaces_next_word(&rest, &word);)
-        if (!VEC_PUSH(*out, key_set_add(&s->words, word.at, word.len)))
+        if (!VEC_PUSH(*out, vocabulary_add(&s->words, s->recent, word)))
             return false;
     return !a->failed && !s->words.failed;
 }

@@ -60,6 +60,8 @@ slice scorer_run(sayso_scorer *s, const step_runner *step, slice text)
 
 void scorer_forget(sayso_scorer *s)
 {
+    if (key_set_size(&s->words) || s->words.failed)
+        memset(s->recent, 0, sizeof s->recent);
     key_set_clear(&s->words);
     s->infos.n = s->aligner.edits.n = 0;
 }

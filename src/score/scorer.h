@@ -4,6 +4,7 @@
 
 #include "score/align.h"
 #include "score/equivalents.h"
+#include "score/vocabulary.h"
 
 typedef enum normalization { NORMALIZE_FAIR, NORMALIZE_NONE, NORMALIZE_WHISPER } normalization;
 
@@ -79,6 +80,7 @@ struct sayso_scorer {
     struct UBreakIterator *word_breaks;
 
     key_set words;
+    recent_words recent;
     VEC(word_info) infos;
     uint32_t n_marks;
     sayso_error failure; /* of a step that ran where no status can be returned */

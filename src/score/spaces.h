@@ -18,6 +18,10 @@ static inline bool spaces_next_word(slice *rest, slice *word)
     size_t start = 0;
     size_t end = 0;
     for (size_t pos = 0; pos < rest->len; end = pos) {
+        if ((signed char)rest->at[pos] > ' ') {
+            pos++;
+            continue;
+        }
         if (!spaces_has(utf8_next(rest->at, &pos)))
             continue;
         if (end > start)

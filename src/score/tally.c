@@ -73,7 +73,7 @@ static bool tally_group(sayso_evaluation *e, system_score *system, size_t row,
                         const sayso_counts *counts)
 {
     slice name = transcript_text(e->transcripts.at, e->transcripts.at->rows.at[row].group);
-    if (!name.len && !sayso_options_get(e->options, "by"))
+    if (!name.len && !e->has_groups)
         return true;
     uint32_t group = key_set_add(&e->groups, name.at, name.len);
     if (e->groups.failed ||
@@ -169,6 +169,7 @@ sayso_status evaluation_score(sayso_evaluation *e, bool keeps_edits, sayso_error
     evaluation_drop_scores(e);
     scorer_forget(e->scorer);
     e->has_edits = keeps_edits;
+    e->has_groups = sayso_options_get(e->options, "by") != NULL;
     e->n_counts = e->scorer->metrics & ~WORD_METRICS ? COUNT_END : SAYSO_COUNT_CHAR_ERRORS + 1;
     if (!sayso_options_get(e->options, "bootstrap"))
         e->n_resamples =
