@@ -139,7 +139,57 @@ def lines(bench: Bench) -> Rows:
                               for name, path in paths.items()])
 
 
-SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines]
+JIWER = """import sys, jiwer
+print(jiwer.wer(*(open(p, encoding="utf-8").read().split("\\n")[:-1] for p in sys.argv[1:])))"""
+
+
+def jiwer_python() -> str | None:
+    """The interpreter that has jiwer: the one beside its command, or else this one."""
+    command = shutil.which("jiwer")
+    for python in (*([Path(command).with_name("python")] if command else []), Path(sys.executable)):
+        if python.exists() and not subprocess.run([python, "-c", "import jiwer"],
+                                                  stderr=subprocess.DEVNULL).returncode:
+            return str(python)
+    return None
+
+
+def transcripts(n: int) -> list[tuple[str, str]]:
+    """Utterances of ten words with one in eight wrong, from a Zipfian vocabulary of 40,000."""
+    rng = random.Random(1)
+    rare = ["".join(rng.choices("etaoinshrdlucmp", k=rng.randint(4, 10))) for _ in range(40_000)]
+    vocabulary = WORDS + rare
+    words = iter(rng.choices(vocabulary, [1 / (i + 2) for i in range(len(vocabulary))], k=30 * n))
+    pairs = []
+    for _ in range(n):
+        said = [next(words) for _ in range(rng.randint(5, 14))]
+        heard = [word if rng.random() < 0.88 else rng.choice(["", f"{word} a", *[next(words)] * 4])
+                 for word in said]
+        if rng.random() < 0.1:
+            said.append("in 1984")
+            heard.append("in nineteen eighty four")
+        pairs.append((" ".join(said).capitalize() + ".", " ".join(heard).capitalize() + "."))
+    return pairs
+
+
+def score(bench: Bench) -> Rows:
+    """Word error rate, beside jiwer's unnormalized one if jiwer is on the PATH."""
+    python, pairs = jiwer_python(), transcripts(16_000)
+    for name, n, joint in (("16,000 utterances", 16_000, "\n"), ("9,000-word line", 900, " "),
+                           ("90,000-word line", 9_000, " ")):
+        files = [bench.file(f"side{i}.txt", (joint.join(side) + "\n").encode())
+                 for i, side in enumerate(zip(*pairs[:n]))]
+        ours: Command = [bench.sayso, "score", "--metrics", "wer", *files]
+        programs: dict[str, Command] = {"jiwer": [python, "-c", JIWER, *files]} if python else {}
+        programs |= {"sayso --normalize none": [*ours, "--normalize", "none"], "sayso": ours}
+        baseline = 0.0
+        for program, command in programs.items():
+            seconds = bench.seconds(command)
+            baseline = baseline or seconds
+            yield {"input": name, "program": program, "ms": f"{1000 * seconds:.0f}",
+                   "speed": f"{baseline / seconds:.2f}x", "peak MB": bench.peak_mb(command)}
+
+
+SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:

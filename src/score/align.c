@@ -139,6 +139,39 @@ static sayso_status lay_band(aligner *a, const graph *ref, const graph *hyp, say
     return VEC_RESERVE(a->costs, n_cells) ? SAYSO_OK : error_memory(error);
 }
 
+static bool is_chain(const graph *g)
+{
+    return g->arcs.n == g->path.n;
+}
+
+/* Takes the alignment of the default readings as it is. */
+static bool follow_steps(aligner *a, const graph *ref, const graph *hyp)
+{
+    for (size_t k = 0, i = 0, j = 0; k < a->distance.steps.len; k++) {
+        char step = a->distance.steps.at[k];
+        if (!add_edit(a, step == SAYSO_EDIT_INSERTION ? &no_arc : default_arc(ref, i++),
+                      step == SAYSO_EDIT_DELETION ? &no_arc : default_arc(hyp, j++)))
+            return false;
+    }
+    return true;
+}
+
+/* An inserted word belongs to the reference's span if it lies inside it, or inside a span of the
+ * hypothesis that began there. */
+static void adopt_insertions(word_edits *edits)
+{
+    for (size_t i = 1, next = 0; i < edits->n; i++) {
+        word_edit *e = &edits->at[i];
+        if (e->kind != SAYSO_EDIT_INSERTION)
+            continue;
+        for (next = next > i ? next : i; next < edits->n && edits->at[next].ref == NO_WORD;)
+            next++;
+        if ((next < edits->n && edits->at[next].ref_span == e[-1].ref_span) ||
+            (e->hyp_span && e->hyp_span == e[-1].hyp_span))
+            e->ref_span = e[-1].ref_span;
+    }
+}
+
 sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, size_t n_keys,
                           sayso_error *error)
 {
@@ -148,12 +181,8 @@ sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, size_t
     if (status != SAYSO_OK)
         return status;
     /* Silence loses the default reading, not the shortest. */
-    if (!a->distance.n_errors || !hyp->arcs.n) {
-        for (size_t i = 0; i < ref->path.n; i++)
-            if (!add_edit(a, default_arc(ref, i), default_arc(hyp, i)))
-                return error_memory(error);
-        return SAYSO_OK;
-    }
+    if (!a->distance.n_errors || !hyp->arcs.n || (is_chain(ref) && is_chain(hyp)))
+        return follow_steps(a, ref, hyp) ? SAYSO_OK : error_memory(error);
     if ((status = lay_band(a, ref, hyp, error)) != SAYSO_OK)
         return status;
     for (uint32_t i = ref->last_node + 1; i-- > 0;) {
@@ -168,6 +197,7 @@ sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, size_t
         i = best.ref == &no_arc ? i : best.ref->to;
         j = best.hyp == &no_arc ? j : best.hyp->to;
     }
+    adopt_insertions(&a->edits);
     return SAYSO_OK;
 }
 

@@ -20,6 +20,33 @@ static bool list_words(sayso_scorer *s, slice text, symbols *out)
     return !s->words.failed;
 }
 
+static bool is_space_at(slice text, size_t pos)
+{
+    return pos >= text.len || text.at[pos] == ' ';
+}
+
+/* Cuts off the words that two texts start and end with, which need not be looked up. Gives how many
+ * there were. */
+static size_t trim_common_words(slice *a, slice *b)
+{
+    size_t shorter = a->len < b->len ? a->len : b->len;
+    size_t head = 0;
+    size_t tail = 0;
+    while (head < shorter && a->at[head] == b->at[head])
+        head++;
+    while (head && !(is_space_at(*a, head) && is_space_at(*b, head)))
+        head--;
+    while (tail < shorter - head && a->at[a->len - tail - 1] == b->at[b->len - tail - 1])
+        tail++;
+    while (tail && !is_space_at(*a, a->len - tail))
+        tail--;
+    size_t n_words = spaces_count_words((slice){a->at, head}) +
+                     spaces_count_words((slice){a->at + a->len - tail, tail});
+    *a = (slice){a->at + head, a->len - head - tail};
+    *b = (slice){b->at + head, b->len - head - tail};
+    return n_words;
+}
+
 /* Leaves the outcome in s->aligner.edits. */
 static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_error *error)
 {
@@ -27,6 +54,9 @@ static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_e
     s->n_conflicts = 0;
     s->uses_graphs = s->normalization == NORMALIZE_FAIR || ref.has_choices || hyp.has_choices ||
                      s->equivalents.first_rows[SECTION_USER].n;
+    s->n_trimmed = !s->uses_graphs && s->lists_only_errors && s->normalization == NORMALIZE_NONE
+                       ? trim_common_words(&ref.text, &hyp.text)
+                       : 0;
     if (!s->uses_graphs)
         return list_words(s, ref.text, &a->ref_keys) && list_words(s, hyp.text, &a->hyp_keys)
                    ? align_words(a, key_set_size(&s->words), error)
@@ -125,7 +155,7 @@ static sayso_status count_errors(sayso_scorer *s, utterance ref, utterance hyp, 
         n[SAYSO_COUNT_DELETIONS] += edit->kind == SAYSO_EDIT_DELETION;
         n[SAYSO_COUNT_INSERTIONS] += edit->kind == SAYSO_EDIT_INSERTION;
     }
-    n[SAYSO_COUNT_WORDS] = s->aligner.ref_keys.n;
+    n[SAYSO_COUNT_WORDS] = s->aligner.ref_keys.n + s->n_trimmed;
     n[SAYSO_COUNT_WORD_ERRORS] =
         n[SAYSO_COUNT_SUBSTITUTIONS] + n[SAYSO_COUNT_DELETIONS] + n[SAYSO_COUNT_INSERTIONS];
     return s->metrics & 1 << METRIC_CER && !count_chars(s, n) ? error_memory(error) : SAYSO_OK;
@@ -184,8 +214,6 @@ sayso_status scorer_compare(sayso_scorer *s, const utterance *refs, size_t n_ref
 const char *scorer_class_of(const sayso_scorer *s, const word_edit *edit)
 {
     uint32_t span = edit->ref_span;
-    if (edit->kind == SAYSO_EDIT_INSERTION && edit->hyp_span)
-        return s->hyp.spans.at[edit->hyp_span - 1].class_name;
     return span ? s->ref.spans.at[span - 1].class_name : "plain";
 }
 

@@ -17,8 +17,20 @@ static const char *const headings[N_SECTIONS] = {
     "[fillers]",         "[whisper-fillers]", "[whisper-rewrites]",
     "[whisper-letters]", "[whisper-numbers]", "[whisper-words]"};
 
+/* A new word is tried against some forty starts and endings, nearly always in vain. */
+static unsigned filter_bit(section s, slice from)
+{
+    const unsigned char *at = (const unsigned char *)from.at;
+    uint64_t sample = from.len << 8 | s;
+    if (from.len > 1)
+        sample = sample << 32 | (uint32_t)at[0] << 24 | at[1] << 16 | at[from.len - 2] << 8 |
+                 at[from.len - 1];
+    return (unsigned)(sample * 0x9E3779B97F4A7C15U >> 48);
+}
+
 static void add_row(equivalents *e, section s, slice from, slice to)
 {
+    e->filter[filter_bit(s, from) / 64] |= (uint64_t)1 << filter_bit(s, from) % 64;
     uint32_t key = key_set_add(&e->from[s], from.at, from.len);
     equivalent row = {key_set_add(&e->texts, to.at, to.len), 0};
     e->failed |= e->from[s].failed || e->texts.failed ||
@@ -128,6 +140,9 @@ sayso_status equivalents_read(equivalents *e, const char *path, lattice_normaliz
 const equivalent *equivalents_find(const equivalents *e, section s, slice from)
 {
     uint32_t key;
+    unsigned bit = filter_bit(s, from);
+    if (!(e->filter[bit / 64] >> bit % 64 & 1))
+        return NULL;
     return key_set_find(&e->from[s], from, &key) ? &e->rows.at[e->first_rows[s].at[key] - 1] : NULL;
 }
 

@@ -32,6 +32,7 @@ typedef struct equivalents {
     VEC(uint32_t) first_rows[N_SECTIONS];
     VEC(equivalent) rows;
     key_set texts;
+    uint64_t filter[1 << 10]; /* a bit for each row, by its length and the bytes at its ends */
     uint64_t checksum;
     buf pattern;
     bool failed;

@@ -2,6 +2,7 @@
  * of its non-standard words, and the equivalents of its words. */
 #include <utf8proc.h>
 
+#include "io/record.h"
 #include "score/scorer.h"
 #include "score/spaces.h"
 #include "text/error.h"
@@ -107,6 +108,7 @@ static sayso_status add_readings(sayso_scorer *s, graph *g, slice text, sayso_er
 /* Adds text that has no markup, from the graph's last node on. */
 static sayso_status add_plain(sayso_scorer *s, graph *g, slice text, sayso_error *error)
 {
+    text = record_trim(text);
     if (s->lang && text.len)
         return add_readings(s, g, text, error);
     buf_clear(&s->text);

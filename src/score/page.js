@@ -59,7 +59,7 @@ function summary() {
     const counts = [...hasWords ? ["words", ...Object.values(KINDS)] : [], "utterances", "missing", "extra"];
     const row = (label, scores) => [text(label), ...metrics.map(metric => {
         const range = scores.intervals?.[metric];
-        const p = range && "p" in range ? `, p = ${range.p.toFixed(3)}` : "";
+        const p = range && "p" in range ? `\np = ${range.p.toFixed(3)}` : "";
         return [make("b", {}, fixed(scores[metric])),
             !!range && make("div", {className: "dim"}, `${fixed(range.low)} to ${fixed(range.high)}${p}`)];
     }), ...counts.map(count => scores[count]?.toLocaleString("en") ?? "")];
@@ -73,15 +73,15 @@ function summary() {
 }
 
 function breakdowns(system) {
-    const of = systems.length > 1 ? [": ", text(system.name)] : [];
+    const titled = title => [title, systems.length > 1 && ": ", systems.length > 1 && text(system.name)];
     const groups = [...system.groups].sort((a, b) => (b[main] - a[main]) * (isGain ? -1 : 1));
     return make("div", {className: "panels"},
-        system.classes.length > 1 && panel(["Errors by class", ...of], chart(system.classes.map(c => ({
+        system.classes.length > 1 && panel(titled("Errors by class"), chart(system.classes.map(c => ({
             label: c.name, parts: [["", Math.min(1, c.word_errors / (c.words || 1))]],
             figure: `${c.word_errors} in ${c.words}`})))),
-        groups.length > 0 && panel([groups.length > MOST_BARS ? "Worst groups" : "Groups", ...of],
+        groups.length > 0 && panel(titled(groups.length > MOST_BARS ? "Worst groups" : "Groups"),
             chart(groups.slice(0, MOST_BARS).map(group => scoreBar(group.name, group)))),
-        system.confusions.length > 0 && panel(["Commonest confusions", ...of], table(
+        system.confusions.length > 0 && panel(titled("Commonest confusions"), table(
             ["reference", "hypothesis", "times"], system.confusions.map(c => [
                 text(c.reference || "∅"), text(c.hypothesis || "∅"), `${c.count}`]), "words")));
 }
@@ -110,7 +110,8 @@ function article({rows}) {
         make("p", {className: "dim"}, text(id), !!group && [" · ", text(group)]),
         make("p", {dir}, reference),
         rows.map(row => [
-            make("p", {className: "dim"}, text(row.name), ` · ${NAMES[main]} ${fixed(row[main])}`,
+            make("p", {className: "dim"}, systems.length > 1 && text(row.name),
+                `${systems.length > 1 ? " · " : ""}${NAMES[main]} ${fixed(row[main])}`,
                 row.missing > 0 && " · missing"),
             !hasWords ? make("p", {dir}, row.hypothesis)
                 : make("div", {className: "alignment", dir, title: row.hypothesis}, row.alignment.map(

@@ -73,6 +73,7 @@ struct sayso_scorer {
     unsigned metrics; /* a bit for each */
     unsigned equal;   /* EQUAL_* */
     bool has_homophones;
+    bool lists_only_errors; /* the edits may leave matches out */
     buf signature;
     step_runner clean, fold, lower, graphemes;
     language *lang; /* NULL if there is no grammar, or readings are off */
@@ -90,6 +91,7 @@ struct sayso_scorer {
     graph ref, hyp;
     aligner aligner;
     bool uses_graphs;   /* the last comparison did, and not plain lists of words */
+    size_t n_trimmed;   /* the matches that it left out of the edits */
     size_t n_conflicts; /* what values_charge() gave for it */
     sayso_edit shown;
     buf text, phrase, scratch[3];

@@ -35,4 +35,17 @@ static inline bool spaces_next_word(slice *rest, slice *word)
     return true;
 }
 
+static inline size_t spaces_count_words(slice text)
+{
+    size_t n = 0;
+    bool in_word = false;
+    for (size_t pos = 0; pos < text.len;) {
+        bool was_in_word = in_word;
+        in_word = (signed char)text.at[pos] >= ' ' ? text.at[pos++] != ' '
+                                                   : !spaces_has(utf8_next(text.at, &pos));
+        n += in_word > was_in_word;
+    }
+    return n;
+}
+
 #endif

@@ -169,6 +169,7 @@ sayso_status evaluation_score(sayso_evaluation *e, bool keeps_edits, sayso_error
     evaluation_drop_scores(e);
     scorer_forget(e->scorer);
     e->has_edits = keeps_edits;
+    e->scorer->lists_only_errors = !keeps_edits && !evaluation_has(e, METRIC_CER);
     e->has_groups = sayso_options_get(e->options, "by") != NULL;
     e->n_counts = e->scorer->metrics & ~WORD_METRICS ? COUNT_END : SAYSO_COUNT_CHAR_ERRORS + 1;
     if (!sayso_options_get(e->options, "bootstrap"))

@@ -1,0 +1,202 @@
+/* Scoring through the public header, and the aligners against the textbook method. */
+#include "support/unit.h"
+
+#include <math.h>
+
+#include "score/distance.h"
+#include "support/alloc.h"
+
+#define TEXT(literal) ((sayso_text){(literal), sizeof(literal) - 1})
+
+static size_t textbook_distance(const symbols *a, const symbols *b)
+{
+    size_t *row = test_calloc(b->n + 1, sizeof *row);
+    for (size_t i = 0; i <= a->n; i++) {
+        for (size_t j = 0, diagonal = 0; j <= b->n; j++) {
+            size_t best = i && j ? diagonal + (a->at[i - 1] != b->at[j - 1]) : i + j;
+            if (i && j && (row[j] < best || row[j - 1] < best))
+                best = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = best;
+        }
+    }
+    size_t n = row[b->n];
+    test_free(row);
+    return n;
+}
+
+/* Some long pairs lose a stretch and gain another, which takes the best path out of the band. */
+static void make_pair(uint64_t *seed, size_t n, size_t shift, symbols *a, symbols *b)
+{
+    size_t n_symbols = 2 + random_below(seed, 40);
+    size_t rarity = 3 + random_below(seed, 20);
+    a->n = b->n = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint32_t symbol = (uint32_t)random_below(seed, n_symbols);
+        if (i + shift < n && random_below(seed, rarity))
+            assert_true(VEC_PUSH(*a, symbol));
+        if (i >= shift && random_below(seed, rarity))
+            assert_true(VEC_PUSH(*b, random_below(seed, rarity) ? symbol : 0));
+    }
+}
+
+static void the_distance_is_least_and_the_steps_add_up(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    symbols a = {0};
+    symbols b = {0};
+    distance d = {0};
+    for (size_t trial = 0; trial < 400; trial++) {
+        bool is_long = trial % 50 == 49;
+        make_pair(&seed, is_long ? 4000 : random_below(&seed, 200), is_long ? 2 * trial : 0, &a,
+                  &b);
+        size_t expected = textbook_distance(&a, &b);
+        assert_true(distance_measure(&d, &a, &b, 64));
+        assert_int_equal(d.n_errors, expected);
+        assert_true(distance_align(&d, &a, &b, 64));
+        size_t i = 0;
+        size_t j = 0;
+        for (size_t k = 0; k < d.steps.len; k++) {
+            if (d.steps.at[k] == SAYSO_EDIT_MATCH)
+                assert_true(i < a.n && j < b.n && a.at[i] == b.at[j]);
+            expected -= d.steps.at[k] != SAYSO_EDIT_MATCH;
+            i += d.steps.at[k] != SAYSO_EDIT_INSERTION;
+            j += d.steps.at[k] != SAYSO_EDIT_DELETION;
+        }
+        assert_true(!expected && i == a.n && j == b.n);
+    }
+    distance_free(&d);
+    VEC_FREE(a);
+    VEC_FREE(b);
+}
+
+static void counts_from_two_scorers_add_up(void **state)
+{
+    (void)state;
+    sayso_options *options = options_of("metrics", "all", NULL);
+    sayso_text refs[] = {TEXT("we paid $15 for it today"), TEXT("a b c d e")};
+    sayso_text hyps[] = {TEXT("we paid fifty dollars for it today"), TEXT("a b c d")};
+    sayso_scorer *scorers[2];
+    sayso_counts parts[2] = {0};
+    sayso_counts whole = {0};
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(sayso_scorer_new(options, &scorers[i], NULL));
+        assert_ok(sayso_scorer_compare(scorers[0], &refs[i], 1, hyps[i], &whole, NULL));
+    }
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(sayso_scorer_compare(scorers[i], &refs[i], 1, hyps[i], &parts[i], NULL));
+    for (size_t i = 0; i < SAYSO_N_COUNTS; i++)
+        assert_int_equal(parts[0].n[i] + parts[1].n[i], whole.n[i]);
+    assert_true(fabs(sayso_counts_metric(&whole, "wer") - 100.0 * 2 / 12) < 1e-9);
+    assert_true(isnan(sayso_counts_metric(&whole, "ter")));
+
+    const sayso_edit *edit = sayso_scorer_edit(scorers[0], 2);
+    assert_int_equal(edit->kind, SAYSO_EDIT_SUBSTITUTION);
+    assert_string_equal(edit->class_name, "money");
+    assert_slice_equal(((slice){edit->reference.text, edit->reference.len_bytes}),
+                       BYTES("fifteen"));
+    assert_null(sayso_scorer_edit(scorers[0], 7));
+    assert_int_equal(sayso_scorer_compare(scorers[0], refs, 1, TEXT("\xFF"), &whole, NULL),
+                     SAYSO_ERROR_ENCODING);
+    assert_int_equal(whole.n[SAYSO_COUNT_UTTERANCES], 2);
+    sayso_scorer_free(scorers[0]);
+    sayso_scorer_free(scorers[1]);
+    sayso_options_free(options);
+}
+
+static void an_added_word_is_one_error_and_silence_deletes_all(void **state)
+{
+    (void)state;
+    static const char *const pieces[] = {"7", ":30", " ",      "$",   "um", "[",    "]",
+                                         "<", ">",   "'s",     "n't", "é",  "日本", "कि",
+                                         "-", ".",   "colour", "\n",  NULL};
+    uint64_t seed = 2;
+    buf text = {0};
+    sayso_scorer *scorer;
+    assert_ok(sayso_scorer_new(NULL, &scorer, NULL));
+    for (int trial = 0; trial < 2000; trial++) {
+        sayso_counts counts = {0};
+        buf_clear(&text);
+        buf_add_string(&text, "zzz [a] ");
+        size_t n_extra = text.len;
+        random_text(&seed, pieces, random_below(&seed, 12), &text);
+        sayso_text ref = {text.at + n_extra, text.len - n_extra};
+        assert_ok(sayso_scorer_compare(scorer, &ref, 1, TEXT(""), &counts, NULL));
+        assert_int_equal(counts.n[SAYSO_COUNT_DELETIONS], counts.n[SAYSO_COUNT_WORDS]);
+        counts = (sayso_counts){0};
+        assert_ok(
+            sayso_scorer_compare(scorer, &ref, 1, (sayso_text){text.at, text.len}, &counts, NULL));
+        assert_int_equal(counts.n[SAYSO_COUNT_WORD_ERRORS], 1);
+    }
+    sayso_scorer_free(scorer);
+    buf_free(&text);
+}
+
+typedef struct task {
+    sayso_options *options;
+    const char *kind; /* NULL for an audit */
+    bool reads_files;
+    char *expected;
+} task;
+
+static sayso_status run_task(void *context)
+{
+    task *t = context;
+    sayso_evaluation *e;
+    char *report = NULL;
+    bool passed;
+    sayso_text ref = TEXT("Café [noise] don't pay $15 note book");
+    sayso_text hyp = TEXT("um cafe do not pay 50 notebook");
+    sayso_status status = sayso_evaluation_new(t->options, &e, NULL);
+    if (status == SAYSO_OK && t->reads_files)
+        status = sayso_evaluation_read(e, "r.stm", (const char *[]){"h.ctm"}, 1, NULL);
+    for (int i = 0; i < 2 && status == SAYSO_OK && !t->reads_files; i++)
+        status = sayso_evaluation_add(e, NULL, "ann", &ref, 1, &hyp, 1, NULL);
+    if (status == SAYSO_OK)
+        status = t->kind ? sayso_evaluation_report(e, t->kind, &report, NULL)
+                         : sayso_evaluation_audit(e, &report, &passed, NULL);
+    alloc_allow();
+    sayso_evaluation_free(e);
+    if (!t->expected) {
+        t->expected = report;
+        return status;
+    }
+    if (status == SAYSO_OK)
+        assert_string_equal(report, t->expected);
+    sayso_string_free(report);
+    return status;
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    file_write("r.stm", BYTES("f a ann 0 2 { x / y } z\nf a bob 2 4 p q\n"));
+    file_write("h.ctm", BYTES("f a 0 1 y\nf a 3 1 q\n"));
+    file_write("e.tsv", BYTES("p q\tq\n"));
+    task tasks[] = {
+        {.options = options_of("metrics", "all", "bootstrap", "5", NULL), .kind = "html"},
+        {.options = options_of("normalize", "whisper", "alignments", "true", NULL),
+         .kind = "table"},
+        {.options = options_of("normalize", "none", "equivalents", "e.tsv", NULL),
+         .kind = "json",
+         .reads_files = true},
+        {.options = NULL}};
+    for (task *t = tasks; t < tasks + COUNT_OF(tasks); t++) {
+        assert_ok(run_task(t));
+        alloc_refuse_each(run_task, t);
+        sayso_string_free(t->expected);
+        sayso_options_free(t->options);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_distance_is_least_and_the_steps_add_up),
+        cmocka_unit_test(counts_from_two_scorers_add_up),
+        cmocka_unit_test(an_added_word_is_one_error_and_silence_deletes_all),
+        cmocka_unit_test(any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
