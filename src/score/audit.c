@@ -47,7 +47,7 @@ static sayso_status open_scorers(const sayso_evaluation *e, auditor *a, sayso_sc
         (status = sayso_options_set(o, "normalize", "fair", error)) == SAYSO_OK &&
         (status = sayso_scorer_new(o, &a->fair, error)) == SAYSO_OK &&
         (status = step_runner_open(&a->clean, "clean", o, error)) == SAYSO_OK &&
-        (status = sayso_options_set(o, "strict", "all", error)) == SAYSO_OK &&
+        (status = sayso_options_set(o, "distinguish", "all", error)) == SAYSO_OK &&
         (status = sayso_options_set(o, "skip", "all", error)) == SAYSO_OK &&
         (status = sayso_options_set(o, "with", "case,punctuation,joiners", error)) == SAYSO_OK)
         status = sayso_scorer_new(o, baseline, error);

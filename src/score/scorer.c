@@ -126,7 +126,7 @@ static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *optio
 /* All that a figure depends on, so that two reports can be seen to be comparable. */
 static void sign(sayso_scorer *s, const sayso_options *options)
 {
-    static const char *const settings[] = {"lang", "characters", "strict",      "style",
+    static const char *const settings[] = {"lang", "characters", "distinguish", "style",
                                            "skip", "with",       "keep-letters"};
     static const char *const modes[] = {"fair", "none", "whisper"};
     buf *out = &s->signature;
@@ -153,19 +153,20 @@ static void sign(sayso_scorer *s, const sayso_options *options)
 
 static sayso_status open_scorer(sayso_scorer *s, sayso_options *options, sayso_error *error)
 {
-    unsigned strict = 0;
+    unsigned distinguished = 0;
     sayso_status status;
     s->normalization = options_is(options, "normalize", "none")      ? NORMALIZE_NONE
                        : options_is(options, "normalize", "whisper") ? NORMALIZE_WHISPER
                                                                      : NORMALIZE_FAIR;
     if ((status = parse_names(options, "metrics", metric_names, &s->metrics, error)) != SAYSO_OK ||
-        (status = parse_names(options, "strict", equivalence_names, &strict, error)) != SAYSO_OK ||
+        (status = parse_names(options, "distinguish", equivalence_names, &distinguished, error)) !=
+            SAYSO_OK ||
         (status = sayso_options_set(options, "spans", "false", error)) != SAYSO_OK ||
         (status = sayso_options_set(options, "separator", "\x1F", error)) != SAYSO_OK)
         return status;
     if (!s->metrics)
         return error_set(error, SAYSO_ERROR_USAGE, "the option \"metrics\" names no metric");
-    s->equal = s->normalization == NORMALIZE_FAIR ? ~strict : 0;
+    s->equal = s->normalization == NORMALIZE_FAIR ? ~distinguished : 0;
     if (s->normalization == NORMALIZE_FAIR && (status = open_fair(s, options, error)) != SAYSO_OK)
         return status;
     if (options_is(options, "characters", "graphemes") &&

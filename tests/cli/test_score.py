@@ -47,7 +47,7 @@ class Fair(ScoreTest):
     def test_each_equivalence_holds_until_it_is_switched_off(self):
         for name, pairs in self.EQUAL.items():
             self.assert_errors(0, pairs)
-            rows = self.utterances(pairs, "--strict", name)
+            rows = self.utterances(pairs, "--distinguish", name)
             self.assertTrue(all(row["word_errors"] for row in rows), rows)
 
     def test_written_forms_of_one_value(self):
@@ -252,7 +252,7 @@ class Reports(ScoreTest):
     def test_the_signature_follows_the_settings(self):
         files = self.write(["a"], ["a"])
         self.file("more.tsv", "a\tb\n")
-        settings = ([], ["--strict", "tags"], ["--normalize", "none"], ["--skip", "case"],
+        settings = ([], ["--distinguish", "tags"], ["--normalize", "none"], ["--skip", "case"],
                     ["--equivalents", "more.tsv"])
         self.assertEqual(len({json.loads(self.output("score", "--json", *files, *s))["signature"]
                               for s in settings}), len(settings))
