@@ -28,7 +28,7 @@ SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\
 SCRIPT_PACKS := $(sort $(PACK_DIR)/und.scripts $(SCRIPT_SOURCES:lang/%/script.sayso=$(PACK_DIR)/%.scripts))
 CLI_OBJECTS := $(call objects,cli)
 
-.PHONY: all always run test test-programs asan asan-programs lint bench clean
+.PHONY: all always run test test-programs asan asan-programs tsan tsan-programs lint bench clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/sayso $(BUILD)/sayso-compile $(BUILD)/libsayso.a $(BUILD)/libsayso.so
@@ -142,13 +142,20 @@ asan-programs: all
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan PACK_DIR=$(PACK_DIR) \
 	    CFLAGS='-O1 -g $(SANITIZERS)' test-programs
 
+tsan-programs: all
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan PACK_DIR=$(PACK_DIR) \
+	    CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/tsan/sayso $(BUILD)/tsan/tests/test_job
+
 test:
 	@tools/install-packages.sh test
-	@$(MAKE) $(SUBMAKE_FLAGS) -s test-programs asan-programs
-	@$(RUN_CHECKS) $(LINT) $(BUILD) $(BUILD)/asan
+	@$(MAKE) $(SUBMAKE_FLAGS) -s test-programs asan-programs tsan-programs
+	@$(RUN_CHECKS) $(LINT) --threads $(BUILD)/tsan $(BUILD) $(BUILD)/asan
 
 asan: asan-programs
 	@$(RUN_CHECKS) $(BUILD)/asan
+
+tsan: tsan-programs
+	@$(RUN_CHECKS) --threads $(BUILD)/tsan
 
 lint:
 	@$(RUN_CHECKS) $(LINT)

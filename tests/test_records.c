@@ -38,11 +38,14 @@ typedef struct sample {
 static const sample samples[] = {
     {"a.txt", NULL, "one\r\n\r\ntwo", "1||one\n2||\n3||two\n"},
     {"text", NULL, "u1 one\n\nu2\tand two \nu3\n", "1|u1|one\n3|u2|and two\n4|u3|\n"},
+    {"text", NULL, "u1\u00A0one\n", "1|u1|one\n"},
+    {"a.csv", NULL, "sep=|\n\"a.wav\"|7|\"a b\"\nb.wav|8|c\n", "2|a.wav|a b\n3|b.wav|c\n"},
     {"text", NULL, "not an id\n", "1||not an id\n"},
     {"a", NULL, "{\"id\":7,\"x\":[NaN,{}],\"Sentence\":\"\\u00e9\\n\\ud83d\\ude00\\\\\"}\n",
      "1|7|é\n😀\\\n"},
     {"a.json", "a.1.b", "{\"a\":[0,{\"b\":\"in\"}]}\n{\"a.1.b\":\"flat\"}\n[1]\n{\"a\":null}\n",
-     "1||in\n2||flat\na.json:3: the row is not a JSON object\n4||the row has no field \"a.1.b\"\n"},
+     "1||in\n2||flat\na.json:3: the row is not a JSON object\n4||the row has no field \"a.1.b\", "
+     "or it is null\n"},
     {"a.csv", NULL, "My title\n\nID; Text \r\n1;\"a;\r\n\"\"b\"\"\"\r\n;\r\n2;\"Go,\" I said\r\n",
      "4|1|a;\n\"b\"\n7|2|\"Go,\" I said\n"},
     {"a.csv", NULL, "id,text\n1,a,b\n2,c\n",

@@ -7,6 +7,7 @@ Its docstring is its heading.
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import random
 import shutil
@@ -189,7 +190,53 @@ def score(bench: Bench) -> Rows:
                    "speed": f"{baseline / seconds:.2f}x", "peak MB": bench.peak_mb(command)}
 
 
-SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score]
+def sample_rows(bench: Bench) -> tuple[bytes, bytes]:
+    """About 20 MB of text as plain lines, and as a speech manifest."""
+    rows = bench.texts[0].read_bytes()[:20 * MB].decode(errors="ignore").split("\n")
+    rows *= max(1, 20 * MB // sum(len(row.encode()) + 1 for row in rows))
+    manifest = (json.dumps({"audio_filepath": f"clips/{n:08}.wav", "duration": 3.25, "text": row},
+                           ensure_ascii=False) for n, row in enumerate(rows))
+    return "\n".join([*rows, ""]).encode(), "\n".join([*manifest, ""]).encode()
+
+
+def corpus(bench: Bench) -> Rows:
+    """corpus --steps clean,speak on the same text, by format, threads and flags."""
+    plain, manifest = map(bench.file, ("rows.txt", "rows.jsonl"), sample_rows(bench))
+    baseline = 0.0
+    cases: list[tuple[str, Command]] = [
+        ("plain lines, 1 thread", ["-j1", plain]),
+        ("JSON Lines, 1 thread", ["-j1", manifest]),
+        ("JSON Lines, 2 threads", ["-j2", manifest]),
+        ("JSON Lines, 1 thread, --dedupe", ["-j1", "--dedupe", manifest]),
+        ("JSON Lines, 1 thread, --report", ["-j1", "--report", os.devnull, manifest])]
+    for name, flags in cases:
+        command = [bench.sayso, "corpus", "-q", "-l", bench.lang, "--steps", "clean,speak",
+                   "--rejects", os.devnull, *flags]
+        seconds = bench.seconds(command, 2 * bench.runs)
+        baseline = baseline or seconds
+        yield {"input": name, "seconds": f"{seconds:.3f}", "time": f"{seconds / baseline:.2f}x",
+               "peak MB": bench.peak_mb(command)}
+
+
+def growth(bench: Bench) -> Rows:
+    """corpus --steps scrub on JSON Lines, and on ten times as much."""
+    piece = sample_rows(bench)[1]
+    path = bench.scratch / "big.jsonl"
+    baseline = 0.0
+    for n_pieces in (n := -(-200 * MB // len(piece)), 10 * n):
+        with path.open("wb") as file:
+            file.writelines([piece] * n_pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        command: Command = [bench.sayso, "corpus", "-q", "--steps", "scrub", path]
+        seconds = bench.seconds(command)
+        baseline = baseline or seconds
+        yield {"input MB": f"{path.stat().st_size / MB:.0f}", "seconds": f"{seconds:.2f}",
+               "time": f"{seconds / baseline:.2f}x", "peak MB": bench.peak_mb(command)}
+    path.unlink()
+
+
+SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:

@@ -18,7 +18,9 @@ from pathlib import Path
 
 TIMEOUT_SECONDS = 1200  # only for ending a hang
 # A sanitizer's usual exit status is 1, which a test of a failing command would accept.
-SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
+SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+              "TSAN_OPTIONS": "exitcode=99:halt_on_error=1"}
+THREAD_TESTS = ("/test_job", "/test_corpus.py", "/test_files.py")
 Counts = tuple[int, int]  # passed, failed
 
 
@@ -97,8 +99,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("builds", nargs="*", type=Path, metavar="BUILD")
     parser.add_argument("--lint", metavar="FLAGS", help="run the linters, with these C flags")
+    parser.add_argument("--threads", type=Path, metavar="BUILD",
+                        help="run only the tests of threads on this build")
     args = parser.parse_args()
     checks = [check for build in args.builds for check in tests(build)]
+    if args.threads:
+        checks += [check for check in tests(args.threads) if check.name.endswith(THREAD_TESTS)]
     if args.lint is not None:
         checks += linters(shlex.split(args.lint))
 

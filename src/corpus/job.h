@@ -48,6 +48,9 @@ static inline bool job_rewrites(const sayso_job *job)
     return !job->json && !job->checks && !job->takes_inventory;
 }
 
+/* Whether the job can be done on a file that has just been opened. */
+sayso_status layout_check(const sayso_job *job, records *file, sayso_error *error);
+
 /* ---- sources.c ---- */
 
 /* Gives each source its target if the output is a folder, finds those that are finished, and

@@ -5,6 +5,10 @@
 #include "corpus/batch.h"
 #include "io/output.h"
 
+/* Rejects lie beside their output; those of a pipe, in the present folder. */
+#define REJECTS_END ".rejects"
+#define REJECTS_OF_PIPE "sayso"
+
 void rejects_add_row(buf *out, const batch *b, const batch_row *row);
 
 /* Zeroed, it has no name and takes nothing. The file is made when it is first written to. */

@@ -2,10 +2,8 @@
 #include <unistd.h>
 
 #include "corpus/queue.h"
-#include "io/table.h"
 #include "text/error.h"
 #include "text/limit.h"
-#include "text/utf8.h"
 
 typedef struct worker {
     struct run *run;
@@ -63,46 +61,6 @@ static sayso_status open_input(run *r, const job_source *source)
     return status;
 }
 
-/* A stray byte is one row's fault, but a file in another encoding would lose row after row. */
-static sayso_status check_encoding(const records *file, sayso_error *error)
-{
-    enum { MANY_LINES = 3 };
-    size_t n_lines = 0;
-    size_t n_bad = 0;
-    size_t first_bad = 0;
-    for (slice rest = buf_slice(&file->pending), line; rest.len && slice_split(&rest, '\n', &line);
-         n_lines++)
-        if (utf8_valid_prefix(line) < line.len && !n_bad++)
-            first_bad = n_lines;
-    if (n_bad < MANY_LINES && n_bad * 2 <= n_lines)
-        return SAYSO_OK;
-    error_describe(error, SAYSO_ERROR_ENCODING, "%s:%zu: the file is not UTF-8", file->layout.name,
-                   file->next_line + first_bad);
-    charset_add_hint(error, file->layout.likely_encoding);
-    return SAYSO_ERROR_ENCODING;
-}
-
-/* Refuses at once what would fail on every row. */
-static sayso_status check_layout(const sayso_job *job, const records *file, sayso_error *error)
-{
-    const record_layout *layout = &file->layout;
-    const char *field = job->reading.field;
-    sayso_status status = SAYSO_OK;
-    if (!job->is_strict && layout->likely_encoding)
-        status = check_encoding(file, error);
-    if (status == SAYSO_OK && layout->format == &table_format) {
-        status = table_need_column(layout, field, error);
-        if (status == SAYSO_OK && job->lang_field)
-            status = table_need_column(layout, job->lang_field, error);
-    }
-    if (status == SAYSO_OK && !layout->format->add && file->pending.len &&
-        (job->into || job->lang_field || (field && strcmp(field, "text") != 0)))
-        return error_set(error, SAYSO_ERROR_USAGE,
-                         "%s is read as %s, which has no fields to choose or add; see --format",
-                         layout->name, layout->format->name);
-    return status;
-}
-
 static sayso_status open_source(run *r, job_source *source)
 {
     records_setup setup = r->job->reading;
@@ -114,7 +72,7 @@ static sayso_status open_source(run *r, job_source *source)
     if (status == SAYSO_OK)
         status = records_begin(&r->from, &setup, &r->error);
     *source->layout = r->from.layout; /* which must outlive the reading; see close_source() */
-    return status == SAYSO_OK ? check_layout(r->job, &r->from, &r->error) : status;
+    return status == SAYSO_OK ? layout_check(r->job, &r->from, &r->error) : status;
 }
 
 static void close_source(run *r)

@@ -20,7 +20,6 @@ static bool wants_colour(const sayso_options *options)
     return isatty(STDOUT_FILENO) && (!refusal || !*refusal);
 }
 
-/* Rejects lie beside their output; those of a pipe, in the present folder. */
 static sayso_status open_output(sink *s, const char *path, sayso_error *error)
 {
     const sayso_job *job = s->job;
@@ -31,7 +30,8 @@ static sayso_status open_output(sink *s, const char *path, sayso_error *error)
     if (!s->mirrors && sayso_options_get(job->options, "rejects"))
         return SAYSO_OK;
     s->clears_own_rejects = s->out.target.len > 0;
-    return rejects_name(&s->own_rejects, s->out.target.len ? path : "sayso", ".rejects", error);
+    return rejects_name(&s->own_rejects, s->out.target.len ? path : REJECTS_OF_PIPE, REJECTS_END,
+                        error);
 }
 
 sayso_status sink_open(sink *s, sayso_job *job, sayso_error *error)
@@ -50,8 +50,9 @@ sayso_status sink_open(sink *s, sayso_job *job, sayso_error *error)
     if (s->is_idle)
         return SAYSO_OK;
 
-    sayso_status status =
-        s->mirrors ? SAYSO_OK : open_output(s, sayso_options_get(job->options, "output"), error);
+    sayso_status status = s->mirrors
+                              ? output_make_folders(job->sources.at->target, error)
+                              : open_output(s, sayso_options_get(job->options, "output"), error);
     if (status == SAYSO_OK && job->is_corpus && report_path)
         status = output_open(&s->report_file, report_path, error);
     if (status == SAYSO_OK && job->is_corpus && rejects_path && !job->is_dry &&
@@ -136,7 +137,7 @@ static sayso_status end_source(sink *s, const batch *b, sayso_error *error)
     if (s->mirrors) {
         if (!source->is_finished)
             status = finish_output(s, error);
-        else if ((status = rejects_name(&s->own_rejects, source->target, ".rejects", error)) ==
+        else if ((status = rejects_name(&s->own_rejects, source->target, REJECTS_END, error)) ==
                  SAYSO_OK)
             status = rejects_copy(&s->asked_rejects, &s->own_rejects, error);
         rejects_close(&s->own_rejects);

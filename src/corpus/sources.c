@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "corpus/job.h"
+#include "corpus/rejects.h"
 #include "io/file_error.h"
 #include "io/output.h"
 #include "text/key_set.h"
@@ -154,6 +154,19 @@ static sayso_status claim(claims *c, const char *path, sayso_error *error)
     return SAYSO_OK;
 }
 
+/* An output, and the rejects that may lie beside it. */
+static sayso_status claim_output(claims *c, const char *path, bool with_rejects, sayso_error *error)
+{
+    sayso_status status = claim(c, path, error);
+    if (status != SAYSO_OK || !with_rejects)
+        return status;
+    buf name = {0};
+    buf_printf(&name, "%s" REJECTS_END, path && strcmp(path, "-") != 0 ? path : REJECTS_OF_PIPE);
+    status = name.failed ? error_memory(error) : claim(c, buf_string(&name), error);
+    buf_free(&name);
+    return status;
+}
+
 static bool is_folder(const sayso_job *job, const char *output_path)
 {
     struct stat info;
@@ -219,16 +232,17 @@ sayso_status sources_plan(sayso_job *job, sayso_error *error)
         if (source->is_path)
             enter(&c, source->text.at);
     c.n_inputs = key_set_size(&c.files);
-    sayso_status status = mirrors ? SAYSO_OK : claim(&c, path, error);
+    const char *rejects_path = sayso_options_get(job->options, "rejects");
+    sayso_status status = mirrors ? SAYSO_OK : claim_output(&c, path, !rejects_path, error);
     if (status == SAYSO_OK)
-        status = claim(&c, sayso_options_get(job->options, "rejects"), error);
+        status = claim(&c, rejects_path, error);
     if (status == SAYSO_OK)
         status = claim(&c, sayso_options_get(job->options, "report"), error);
     VEC_EACH (source, job->sources) {
         if (status == SAYSO_OK && mirrors)
             status = give_target(job, source, path, error);
-        if (status == SAYSO_OK)
-            status = claim(&c, source->target, error);
+        if (status == SAYSO_OK && mirrors)
+            status = claim_output(&c, source->target, job->is_corpus, error);
         source->is_finished = status == SAYSO_OK && resumes &&
                               is_finished(source, mirrors ? source->target : path, signature);
     }

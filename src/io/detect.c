@@ -110,13 +110,19 @@ static bool next_filled_line(slice *rest, slice *line)
     return false;
 }
 
+static bool is_gap(slice line, size_t pos)
+{
+    return line.at[pos] == ' ' || line.at[pos] == '\t' ||
+           (pos + 1 < line.len && memcmp(line.at + pos, "\u00A0", 2) == 0);
+}
+
 /* "utt_7" and "1089-134686-0000" are ids anywhere; "17" and "a_b" only in a file called `text`. */
-static bool starts_with_id(slice line, bool is_expected)
+static bool starts_with_id(slice line, bool is_expected, bool *has_words)
 {
     size_t len = 0;
     size_t n_digits = 0;
     size_t n_joints = 0;
-    for (; len < line.len && line.at[len] != ' ' && line.at[len] != '\t'; len++) {
+    for (; len < line.len && !is_gap(line, len); len++) {
         char byte = line.at[len];
         bool is_digit = byte >= '0' && byte <= '9';
         bool is_joint = byte == '_' || byte == '-' || byte == '.';
@@ -125,7 +131,8 @@ static bool starts_with_id(slice line, bool is_expected)
         n_digits += is_digit;
         n_joints += is_joint;
     }
-    if (line.at[len - 1] == '.')
+    *has_words |= len < line.len;
+    if (!len || line.at[len - 1] == '.')
         return false;
     if (is_expected)
         return n_digits || memchr(line.at, '_', len);
@@ -136,11 +143,9 @@ static bool looks_like_kaldi(slice head, bool is_expected)
 {
     size_t n = 0;
     bool has_words = false;
-    for (slice line; n < LIMIT_HEADER_LINES && next_filled_line(&head, &line); n++) {
-        if (!starts_with_id(line, is_expected))
+    for (slice line; n < LIMIT_HEADER_LINES && next_filled_line(&head, &line); n++)
+        if (!starts_with_id(line, is_expected, &has_words))
             return false;
-        has_words |= memchr(line.at, ' ', line.len) || memchr(line.at, '\t', line.len);
-    }
     return has_words && (is_expected || n > 1);
 }
 

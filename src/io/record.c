@@ -145,8 +145,9 @@ static sayso_status add_value(record *r, const char *name, slice *raw, bool to_p
 {
     if (!record_find(r, name, raw)) {
         slice wanted = name ? slice_of(name) : buf_slice(&r->layout->text_field);
-        return error_set(error, SAYSO_ERROR_FORMAT, "the row has no field \"%.*s\"",
-                         (int)wanted.len, wanted.at);
+        return error_set(error, SAYSO_ERROR_FORMAT, "the row has no field \"%.*s\"%s",
+                         (int)wanted.len, wanted.at,
+                         r->layout->format == &jsonl_format ? ", or it is null" : "");
     }
     sayso_status status = SAYSO_OK;
     if (r->layout->format->decode)
@@ -223,7 +224,10 @@ static sayso_status parse_kaldi(record *r, sayso_error *error)
     slice id = {row.at, 0};
     while (id.len < row.len && !is_space(row.at[id.len]))
         id.len++;
-    slice text = record_trim((slice){row.at + id.len, row.len - id.len});
+    const char *no_break = memmem(id.at, id.len, "\u00A0", 2);
+    id.len = no_break ? (size_t)(no_break - id.at) : id.len;
+    size_t start = id.len + (no_break ? 2 : 0);
+    slice text = record_trim((slice){row.at + start, row.len - start});
     sayso_status status = record_add_field(r, slice_of("id"), id, error);
     return status == SAYSO_OK ? record_add_field(r, slice_of("text"), text, error) : status;
 }

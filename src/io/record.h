@@ -29,8 +29,7 @@ typedef struct record_layout {
     const char *likely_encoding; /* if the start of the file is not UTF-8 */
     buf text_field;              /* the field that a NULL name stands for; empty if none is known */
 
-    buf preamble;        /* what comes before the rows: a table's title and header */
-    size_t header_start; /* in the preamble */
+    buf preamble; /* what comes before the rows: a table's title and header */
     char delimiter;
     table_quoting quoting;
     size_t n_columns;

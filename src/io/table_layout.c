@@ -16,7 +16,8 @@ typedef struct trial {
 typedef struct search {
     record_layout layout; /* with no columns yet */
     const records_setup *setup;
-    slice head;
+    slice hint; /* Excel's first line "sep=;" */
+    slice head; /* the lines after it */
     record row;
     buf cell;
 } search;
@@ -54,12 +55,12 @@ static slice cell_at(search *s, size_t index)
     return record_trim(buf_slice(&s->cell));
 }
 
-static bool is_wanted(const search *s, slice name)
+static bool is_wanted(const search *s, slice name, bool is_first_row)
 {
     const char *field = s->setup->field;
     if (field && !is_number(field))
         return record_names_match(name, slice_of(field));
-    return record_rank_as_text(name) || (name.len && record_rank_as_id(name) == 1);
+    return record_rank_as_text(name) || (is_first_row && record_rank_as_id(name));
 }
 
 static trial try_delimiter(search *s, char delimiter)
@@ -76,7 +77,7 @@ static trial try_delimiter(search *s, char delimiter)
         for (size_t i = 0; i < width; i++) {
             slice name = cell_at(s, i);
             n_filled += name.len > 0;
-            names_it |= is_wanted(s, name);
+            names_it |= is_wanted(s, name, t.n_rows == 1);
         }
         /* A title is narrower than its header. Rows of data are not, whatever word they hold. */
         bool is_named = s->setup->field && !is_number(s->setup->field);
@@ -115,8 +116,8 @@ static size_t merit(const trial *t)
 static trial find_best(search *s, char usual)
 {
     char given = s->setup->delimiter;
-    if (!given && s->head.len > 5 && memcmp(s->head.at, "sep=", 4) == 0) /* Excel's hint */
-        given = s->head.at[4];
+    if (!given && s->hint.len)
+        given = s->hint.at[strlen("sep=")];
     trial best = try_delimiter(s, given ? given : usual ? usual : '\t');
     for (const char *d = usual_delimiters; !given && *d; d++) {
         trial t = try_delimiter(s, *d);
@@ -128,8 +129,7 @@ static trial find_best(search *s, char usual)
 
 static sayso_status read_header(search *s, record_layout *t, slice header, sayso_error *error)
 {
-    t->header_start = (size_t)(header.at - s->head.at);
-    buf_add(&t->preamble, s->head.at, t->header_start + header.len);
+    buf_add(&t->preamble, s->head.at, (size_t)(header.at - s->head.at) + header.len);
     next_row(s, &header);
     for (size_t i = 0; i < s->row.fields.n; i++) {
         slice name = cell_at(s, i);
@@ -143,11 +143,27 @@ static sayso_status read_header(search *s, record_layout *t, slice header, sayso
     return SAYSO_OK;
 }
 
-/* Without a header, the text follows the id: "id<TAB>text", or LJSpeech's "id|text|normalized". */
-static size_t find_text_column(const record_layout *t)
+/* The first column after the id that holds several words, as in LJSpeech's "id|text|normalized" and
+ * in "path|speaker|text"; or else the second. */
+static size_t find_wordy_column(search *s)
 {
+    size_t best = SIZE_MAX;
+    slice rest = s->head;
+    for (size_t n = 0; n < LIMIT_HEADER_LINES && next_row(s, &rest); n++) {
+        for (size_t i = 1; i < s->row.fields.n && i < best; i++) {
+            slice cell = cell_at(s, i);
+            best = memchr(cell.at, ' ', cell.len) ? i : best;
+        }
+    }
+    return best == SIZE_MAX ? 1 : best;
+}
+
+static size_t find_text_column(search *s, const record_layout *t)
+{
+    if (!t->columns.n && (t->n_columns == 1 || t->n_columns == 2))
+        return t->n_columns - 1;
     if (!t->columns.n)
-        return t->n_columns == 1 ? 0 : t->n_columns == 2 || t->delimiter == '|' ? 1 : SIZE_MAX;
+        return t->delimiter == '|' ? find_wordy_column(s) : SIZE_MAX;
     size_t best = SIZE_MAX;
     size_t best_rank = SIZE_MAX;
     for (size_t i = 0; i < t->columns.n; i++) {
@@ -167,6 +183,7 @@ static sayso_status apply(search *s, const trial *best, record_layout *t, sayso_
     use_delimiter(&s->layout, s->setup, best->delimiter);
     use_delimiter(t, s->setup, best->delimiter);
     t->n_columns = best->n_columns;
+    buf_add(&t->preamble, s->hint.at, s->hint.len);
     /* If a wanted name is missing, the first full row is what the message should list. */
     bool expects_header = s->setup->header == CHOICE_YES ||
                           (s->setup->header == CHOICE_AUTO && field && !is_number(field));
@@ -178,11 +195,11 @@ static sayso_status apply(search *s, const trial *best, record_layout *t, sayso_
     /* Common Voice and LJSpeech never quote, and their sentences often start with a quote. */
     bool is_common_voice = table_find_column(t, "client_id") != SIZE_MAX && t->delimiter == '\t' &&
                            !memchr(header.at, '"', header.len);
-    if (s->setup->quoting == CHOICE_AUTO &&
-        (is_common_voice || (t->delimiter == '|' && !header.len)))
+    bool is_ljspeech = t->delimiter == '|' && !header.len && s->head.len && *s->head.at != '"';
+    if (s->setup->quoting == CHOICE_AUTO && (is_common_voice || is_ljspeech))
         t->quoting = QUOTING_NONE;
 
-    t->text_column = field ? table_find_column(t, field) : find_text_column(t);
+    t->text_column = field ? table_find_column(t, field) : find_text_column(s, t);
     buf_clear(&t->text_field);
     if (t->text_column < t->columns.n)
         buf_add_string(&t->text_field, t->columns.at[t->text_column]);
@@ -195,6 +212,12 @@ sayso_status table_find_layout(record_layout *layout, const records_setup *setup
                                slice head, bool final, bool *wants_more, sayso_error *error)
 {
     search s = {.layout.format = &table_format, .setup = setup, .head = head};
+    if (head.len > strlen("sep=;") && memcmp(head.at, "sep=", 4) == 0 &&
+        !record_trim((slice){head.at + 5, 1}).len) {
+        slice_split(&s.head, '\n', &s.hint);
+        s.hint.len = head.len - s.head.len;
+        s.head.at = head.at + s.hint.len;
+    }
     trial best = find_best(&s, usual);
     bool is_settled = best.header.len || (best.n_columns > 1 && is_number(setup->field));
     *wants_more = !final && !is_settled;

@@ -98,6 +98,8 @@ static bool may_be_innocent(const misread *m, int32_t before, int32_t after)
     for (size_t i = 1; i < m->n_parts; i++)
         if (!is_one_of(m->parts[i], "\u00A0\u00AD’‘”“»«›‹…–—•·®™©°¹²³†‡šžŠŽ"))
             return false;
+    if (m->n_parts > 2 && !is_lower(before) && !is_upper(before)) /* a word of one letter */
+        return is_one_of(first, "àáèéí");
     if (first == 0xC2) /* before a sign, as in "Â©" */
         return is_upper(before) && m->c < 0xA0;
     if (first == 0xC3 && !is_upper(before))
@@ -157,7 +159,7 @@ static size_t mend_lost_quote(slice line, size_t start, buf *out)
     return 0;
 }
 
-size_t mojibake_mend(slice line, size_t start, bool follows_mojibake, buf *out)
+size_t mojibake_mend(slice line, size_t start, int *last_depth, buf *out)
 {
     run runs[MAX_DEPTH + 1];
     int depth = 0;
@@ -167,11 +169,12 @@ size_t mojibake_mend(slice line, size_t start, bool follows_mojibake, buf *out)
         return mend_lost_quote(line, start, out);
     for (; depth; depth--) {
         const run *r = &runs[depth];
-        if (!r->is_sure && !(depth == 1 && follows_mojibake) &&
-            !precedes_mojibake(line, r->end, depth) && (depth == 1 || r->chars[0] > 0x17F))
+        if (!r->is_sure && depth != *last_depth && !precedes_mojibake(line, r->end, depth) &&
+            (depth == 1 || r->chars[0] > 0x17F))
             continue;
         for (size_t i = 0; i < r->n; i++)
             buf_add_char(out, r->chars[i]);
+        *last_depth = depth;
         return r->end;
     }
     return 0;

@@ -8,8 +8,8 @@
 #define MOJIBAKE_FIRST_BYTE '\xC3'
 
 /* If the line has mojibake at `start`, adds what it stands for and gives its end; else gives 0.
- * `follows_mojibake` says that the last character beyond ASCII was some too. */
-size_t mojibake_mend(slice line, size_t start, bool follows_mojibake, buf *out);
+ * *last_depth is how often the last character beyond ASCII had been misread, and is kept up. */
+size_t mojibake_mend(slice line, size_t start, int *last_depth, buf *out);
 
 /* What a C1 control stands for in Windows-1252, or 0. */
 int32_t mojibake_meaning_of_control(int32_t c);

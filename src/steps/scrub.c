@@ -21,7 +21,7 @@ typedef struct scrubbing {
 
 typedef struct scrubber {
     buf found, mended;
-    bool follows_mojibake;
+    int mojibake_depth;
 } scrubber;
 
 static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)
@@ -76,7 +76,7 @@ static void add_mended(const scrubbing *s, slice text, buf *out)
 static size_t read_dirt(dirt kind, slice line, size_t start, scrubber *me)
 {
     if (kind == MOJIBAKE)
-        return mojibake_mend(line, start, me->follows_mojibake, &me->found);
+        return mojibake_mend(line, start, &me->mojibake_depth, &me->found);
     if (kind == ENTITIES || kind == TAGS)
         return (kind == TAGS ? markup_read_tags : markup_read_entity)(line, start, &me->found);
     int32_t c = utf8_next(line.at, &start);
@@ -87,8 +87,9 @@ static size_t read_dirt(dirt kind, slice line, size_t start, scrubber *me)
 /* Copies clean text. A line break, or a character that is right, ends a stretch of mojibake. */
 static void keep(scrubber *me, step_io *io, size_t end)
 {
-    for (size_t pos = io->settled; me->follows_mojibake && pos < end; pos++)
-        me->follows_mojibake = io->text.at[pos] != '\n' && (unsigned char)io->text.at[pos] < 0x80;
+    for (size_t pos = io->settled; me->mojibake_depth && pos < end; pos++)
+        if (io->text.at[pos] == '\n' || (unsigned char)io->text.at[pos] >= 0x80)
+            me->mojibake_depth = 0;
     step_keep(io, end);
 }
 
@@ -135,14 +136,13 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
             return error_memory(error);
         step_replace(io, end, buf_slice(&me->mended),
                      &(step_label){.class_name = "repair", .rule = names[kind]});
-        me->follows_mojibake |= kind == MOJIBAKE;
         pos = end;
     }
 }
 
 static void reset(void *state)
 {
-    ((scrubber *)state)->follows_mojibake = false;
+    ((scrubber *)state)->mojibake_depth = 0;
 }
 
 static void release(void *state)
