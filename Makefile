@@ -10,7 +10,7 @@ OBJCOPY ?= objcopy
 # The languages to build in. `make LANGUAGES='en hi'` gives a smaller library, sooner.
 LANGUAGES ?= $(patsubst lang/%/grammar.sayso,%,$(wildcard lang/*/grammar.sayso))
 
-LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd jansson
+LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd jansson expat
 WARNINGS := -Wall -Wextra -Werror -Wshadow
 ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(CFLAGS)
@@ -160,8 +160,11 @@ tsan: tsan-programs
 lint:
 	@$(RUN_CHECKS) $(LINT)
 
+$(BUILD)/bench_stream: tools/bench_stream.c $(BUILD)/libsayso.a
+	$(LINK) $(ALL_CPPFLAGS) $^ $(LIBS) -o $@
+
 # FILES names texts of your own to measure on.
-bench: all
+bench: all $(BUILD)/bench_stream
 	@python3 tools/bench.py --sayso $(BUILD)/sayso $(FILES)
 
 clean:

@@ -106,8 +106,8 @@ SAYSO_API sayso_status sayso_result_new(const sayso_pipeline *pipeline, sayso_re
 
 SAYSO_API void sayso_result_free(sayso_result *result);
 
-/* Runs the pipeline over a whole text, dropping any unfinished stream. No step looks across a
- * line break. On failure the result is empty, and can be used again. */
+/* Runs the pipeline over a whole text, dropping any unfinished stream. Only markup reaches
+ * across a line break. On failure the result is empty, and can be used again. */
 SAYSO_API sayso_status sayso_run(sayso_result *result, const char *text, size_t len_bytes,
                                  sayso_error *error);
 

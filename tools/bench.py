@@ -236,7 +236,42 @@ def growth(bench: Bench) -> Rows:
     path.unlink()
 
 
-SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth]
+def stream(bench: Bench) -> Rows:
+    """Streaming, in tokens of up to five letters. A word that is still arriving counts as held."""
+    for path in bench.texts:
+        for name, options in (("plain", []), ("markdown", ["markup", "markdown"])):
+            command: Command = [Path(bench.sayso).with_name("bench_stream"), path,
+                                "lang", bench.lang, *options]
+            figures = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+            yield {"text": path.name, "read as": name, **dict(zip(
+                ("median µs a token", "99th percentile", "mean words held", "most"),
+                figures.split()))}
+
+
+def lexicon(bench: Bench) -> Rows:
+    """A generated lexicon of 100,000 words and phrases, beside none. Speed leaves out the start."""
+    rng = random.Random(1)
+
+    def word() -> str:
+        return "".join(rng.choice("bcdfghlmnprstv") + rng.choice("aeiou")
+                       for _ in range(rng.randint(3, 5)))
+    phrases = (word() if i % 5 else f"{word()} {word()}".title() for i in range(100_000))
+    rows = bench.file("lexicon.tsv", "".join(f"{p}\t{word()}\n" for p in phrases).encode())
+    text = bench.texts[0].read_bytes().rstrip(b"\n") + b"\n"
+    path = bench.file("long.txt", text * (20 * MB // len(text) + 1))
+    line = bench.file("line.txt", b"A line.\n")
+    baseline = 0.0
+    for name, flags in (("none", []), ("100,000 entries", ["--lexicon", str(rows)])):
+        start = bench.seconds(bench.speak(line, *flags))
+        command = bench.speak(path, "-j", "1", *flags)
+        speed = path.stat().st_size / MB / (bench.seconds(command) - start)
+        baseline = baseline or speed
+        yield {"lexicon": name, "start ms": f"{1000 * start:.0f}", "MB/s": f"{speed:.0f}",
+               "time per byte": f"{baseline / speed:.2f}x", "peak MB": bench.peak_mb(command)}
+
+
+SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth,
+                                           stream, lexicon]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:

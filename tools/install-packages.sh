@@ -3,8 +3,8 @@
 set -eu
 
 build="build-essential pkg-config libicu-dev libpcre2-dev libutf8proc-dev libfst-dev"
-build="$build zlib1g-dev libzstd-dev libjansson-dev libxxhash-dev"
-tests="libcmocka-dev libfst-tools clang-format clang-tidy shellcheck flake8 mypy python3"
+build="$build zlib1g-dev libzstd-dev libjansson-dev libexpat1-dev libxxhash-dev"
+tests="libcmocka-dev libfst-tools clang-format clang-tidy shellcheck flake8 mypy python3 espeak-ng"
 case "${1:-}" in
 build) wanted=$build ;;
 test) wanted="$build $tests" ;;
@@ -28,6 +28,7 @@ is_present() {
     zlib1g-dev) pkg-config --exists zlib ;;
     libzstd-dev) pkg-config --exists libzstd ;;
     libjansson-dev) pkg-config --exists jansson ;;
+    libexpat1-dev) pkg-config --exists expat ;;
     libxxhash-dev) pkg-config --exists libxxhash ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libfst-dev)

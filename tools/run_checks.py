@@ -84,7 +84,7 @@ def tests(build: Path) -> Iterator[Check]:
 
 
 def linters(compiler_flags: list[str]) -> Iterator[Check]:
-    c_files = files("src/**/*.c", "tests/**/*.c")
+    c_files = files("src/**/*.c", "tests/**/*.c", "tools/*.c")
     others = files("src/**/*.h", "src/**/*.cc", "src/**/*.cpp", "tests/**/*.h")
     yield Check("clang-format", ["clang-format", "--dry-run", "--Werror", *c_files, *others])
     yield Check("shellcheck", ["shellcheck", ".ci/run", *files("tools/**/*.sh", "tests/**/*.sh")])

@@ -76,6 +76,43 @@ void batch_run_piece(batch *b, sayso_result *result, bool ends_line)
         locate(b, b->first_line);
 }
 
+/* Offsets count from the start of a text, so its JSON is one object. */
+static void end_stream(batch *b, const sayso_job *job, batch_stream *s)
+{
+    slice whole = buf_slice(&s->whole);
+    b->held.failed |= s->whole.failed;
+    if (sayso_flush(s->result, &b->error) != SAYSO_OK)
+        locate(b, s->n_lines);
+    else if (!job->json)
+        hold(b, result_text(s->result));
+    else if (whole.len && sayso_run(s->result, whole.at, whole.len, &b->error) == SAYSO_OK)
+        json_add_result(&b->held, (slice){whole.at, whole.len - 1}, s->result);
+}
+
+/* It feeds a line at a time, so that an error can name its line. */
+void batch_run_in_stream(batch *b, const sayso_job *job, batch_stream *s)
+{
+    slice rest = buf_slice(&b->block);
+    if (job->json)
+        buf_add(&s->whole, rest.at, rest.len);
+    for (slice line; rest.len && slice_split(&rest, '\n', &line);) {
+        bool is_ended = rest.at != NULL;
+        if (sayso_feed(s->result, line.at, line.len + is_ended, &b->error) != SAYSO_OK) {
+            b->error.offset_bytes -= s->line_start;
+            locate(b, s->n_lines + 1);
+            break;
+        }
+        if (!job->json)
+            hold(b, result_text(s->result));
+        s->n_bytes += line.len + is_ended;
+        s->n_lines += is_ended;
+        s->line_start = is_ended ? s->n_bytes : s->line_start;
+    }
+    if (b->ends_input)
+        end_stream(b, job, s);
+    use_held(b);
+}
+
 void batch_hold(batch *b)
 {
     if (b->output.at == b->held.at)

@@ -48,6 +48,16 @@ void batch_run_lines(batch *b, const sayso_job *job, sayso_result *result);
 /* Runs it over a piece of a long line. */
 void batch_run_piece(batch *b, sayso_result *result, bool ends_line);
 
+/* An input that is run as one text. Zero it and set `result`; free `whole` afterwards. */
+typedef struct batch_stream {
+    sayso_result *result;
+    size_t n_lines, n_bytes, line_start;
+    buf whole; /* the input so far, for JSON */
+} batch_stream;
+
+/* Runs it over the next block of such an input, or over its end. */
+void batch_run_in_stream(batch *b, const sayso_job *job, batch_stream *s);
+
 /* Runs it over the chosen field of each record, and applies the filters. `scratch` is the thread's
  * own. */
 void batch_run_rows(batch *b, const sayso_job *job, lanes *mine, record *scratch);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "steps/pipeline.h"
 #include "text/error.h"
 #include "text/limit.h"
 #include "text/options.h"
@@ -36,6 +37,7 @@ static sayso_status read_form(sayso_job *job, const char *steps, sayso_error *er
 {
     const char *last_step = strrchr(steps, ',') ? strrchr(steps, ',') + 1 : steps;
     job->json = options_on(job->options, "json");
+    job->is_live = options_on(job->options, "stream");
     job->checks = options_on(job->options, "check");
     job->takes_inventory = options_on(job->options, "inventory");
     job->needs_spans = job->checks || (job->json && !job->takes_inventory) || job->keeps_stats ||
@@ -81,6 +83,10 @@ static sayso_status read_corpus_options(sayso_job *job, sayso_error *error)
 static sayso_status open_pipeline(sayso_job *job, sayso_error *error)
 {
     sayso_status status = sayso_pipeline_new(job->steps, job->options, &job->pipeline, error);
+    for (size_t i = 0; status == SAYSO_OK && i < job->pipeline->n_steps; i++) {
+        job->crosses_lines |= job->pipeline->steps[i].type->crosses_lines;
+        job->regroups_lines |= job->pipeline->steps[i].type->regroups_lines;
+    }
     if (!job->lang_field)
         return status;
     /* It was made only to find mistakes in the steps and options. */

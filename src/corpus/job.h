@@ -30,8 +30,10 @@ struct sayso_job {
     size_t n_ignored; /* files in those folders, of other kinds */
 
     bool json;
-    bool checks, takes_inventory; /* see report.h */
-    bool needs_spans;             /* and so takes whole lines, one at a time */
+    bool checks, takes_inventory;       /* see report.h */
+    bool needs_spans;                   /* and so takes whole lines, one at a time */
+    bool is_live;                       /* plain text is run as it comes, not in whole lines */
+    bool crosses_lines, regroups_lines; /* see step.h */
 
     bool is_corpus; /* rows are counted, filtered and rejected one by one */
     bool is_strict, is_dry, keeps_stats;

@@ -90,7 +90,7 @@ static bool take_texts(batch *b, const sayso_job *job, lanes *mine, record *r)
 
 /* ---- Running ---- */
 
-/* One run over all the texts is faster than a run for each, and no step looks across an LF. False
+/* One run over all the texts is faster than a run for each, if no step looks across an LF. False
  * if a row fails, or if the steps do not answer a line with a line. */
 static bool run_together(batch *b, sayso_result *result)
 {
@@ -145,8 +145,8 @@ static bool run_alone(batch *b, const sayso_job *job, batch_row *row)
 
 static bool run_texts(batch *b, const sayso_job *job, lanes *mine)
 {
-    bool ran = !job->needs_spans && !job->lang_field && job_rewrites(job) &&
-               run_together(b, mine->by_tag.at[0].steps);
+    bool ran = !job->needs_spans && !job->lang_field && job_rewrites(job) && !job->crosses_lines &&
+               !job->regroups_lines && run_together(b, mine->by_tag.at[0].steps);
     for (size_t i = 0; !ran && i < b->rows.n; i++)
         if (is_live(&b->rows.at[i]) && !run_alone(b, job, &b->rows.at[i]))
             return false;

@@ -69,6 +69,7 @@ static sayso_status open_source(run *r, job_source *source)
     if (!(source->layout = mem_new(1, sizeof *source->layout)))
         return error_memory(&r->error);
     sayso_status status = open_input(r, source);
+    r->from.from.is_live = r->job->is_live;
     if (status == SAYSO_OK)
         status = records_begin(&r->from, &setup, &r->error);
     *source->layout = r->from.layout; /* which must outlive the reading; see close_source() */
@@ -136,6 +137,20 @@ static void run_long_line(worker *w, batch *b)
     }
 }
 
+/* The same for all the blocks of an input, if a step looks across its lines. */
+static void run_whole_input(worker *w, batch *b)
+{
+    batch_stream stream = {.result = w->lanes.by_tag.at->steps};
+    for (; b; b = take(w)) {
+        bool ends_input = b->ends_input;
+        batch_run_in_stream(b, w->run->job, &stream);
+        queue_put(&w->run->queue, b);
+        if (ends_input)
+            break;
+    }
+    buf_free(&stream.whole);
+}
+
 static sayso_status worker_open(worker *w, run *r, sayso_error *error)
 {
     lane usual;
@@ -172,6 +187,10 @@ static void *work(void *context)
     run *r = w->run;
     pthread_mutex_lock(&r->reading);
     for (batch *b; (b = take(w));) {
+        if (r->job->crosses_lines && !b->ends_input && !goes_by_rows(r->job, b->source)) {
+            run_whole_input(w, b);
+            continue;
+        }
         if (r->from.from.in_long_line) {
             run_long_line(w, b);
             continue;

@@ -190,13 +190,13 @@ sayso_status sink_take(sink *s, batch *b, sayso_error *error)
     s->stats.totals.n_read_bytes = s->n_earlier_bytes + b->n_read_bytes;
     if (status != SAYSO_OK)
         return status;
-    if (b->ends_input)
-        status = end_source(s, b, error);
-    else if (s->job->is_corpus)
+    if (s->job->is_corpus && !b->ends_input)
         status = take_rows(s, b, error);
-    else
+    else if (b->output.len)
         status = report_take(&s->report, b->output, b->source->layout->name, b->first_line - 1,
                              &s->out, error);
+    if (status == SAYSO_OK && b->ends_input && b->error.status == SAYSO_OK)
+        status = end_source(s, b, error);
     if (s->job->watch)
         s->job->watch(&s->stats.totals, s->job->watch_context);
     if (status != SAYSO_OK || s->out.reader_left || b->error.status == SAYSO_OK)

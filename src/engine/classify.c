@@ -55,7 +55,9 @@ static sayso_status judge(classifier *c, candidate *k)
         return SAYSO_OK;
     k->verdict = VERDICT_CONDITION;
     k->failed_condition =
-        shape_failed_condition(&c->shapes, &rule->speaking, k->start, k->end, text);
+        c->preference == PREFER_REGARDLESS
+            ? NULL
+            : shape_failed_condition(&c->shapes, &rule->speaking, k->start, k->end, text);
     if (k->failed_condition || c->shapes.pending)
         return SAYSO_OK;
 
@@ -142,6 +144,10 @@ static sayso_status judge_matches(classifier *c, size_t pos, bool last_resort, c
         list_rules(c, &left, last_resort);
         VEC_EACH (rule, c->rules) {
             k.rule = &p->rules[*rule];
+            if (c->preference != PREFER_NONE &&
+                !slice_equals(c->lang->preferred_class,
+                              slice_of(pack_string(p, k.rule->class_name))))
+                continue;
             sayso_status status = judge(c, &k);
             if (status != SAYSO_OK)
                 return classifier_report(p, k.rule, status, error);
@@ -154,11 +160,34 @@ static sayso_status judge_matches(classifier *c, size_t pos, bool last_resort, c
             if (c->observe && (!last_resort || k.verdict == VERDICT_WON))
                 c->observe(c->context, &k);
             if (winner->rule && (!c->observe || last_resort))
-                return c->finds_rivals && !last_resort ? find_rival(c, rule + 1, winner, error)
-                                                       : SAYSO_OK;
+                return c->finds_rivals && !last_resort && c->preference == PREFER_NONE
+                           ? find_rival(c, rule + 1, winner, error)
+                           : SAYSO_OK;
         }
     }
     return SAYSO_OK;
+}
+
+/* A rule of the preferred class takes the winner's place if it reads as much: "3.5" must not become
+ * the cardinal 3. One whose conditions hold goes first. */
+static sayso_status prefer_class(classifier *c, size_t pos, candidate *winner, sayso_error *error)
+{
+    sayso_status status = SAYSO_OK;
+    bool found = false;
+    for (int pass = 0; pass < 2 && status == SAYSO_OK && !found && !c->shapes.pending; pass++) {
+        candidate k = {0};
+        c->preference = pass ? PREFER_REGARDLESS : PREFER_CLASS;
+        status = judge_matches(c, pos, false, &k, error);
+        found = k.rule && (!winner->rule || k.end >= winner->end);
+        if (found)
+            *winner = k;
+    }
+    c->preference = PREFER_NONE;
+    if (status != SAYSO_OK || found || c->shapes.pending)
+        return status;
+    /* The search has overwritten what the winner borrows. */
+    winner->rule = NULL;
+    return judge_matches(c, pos, false, winner, error);
 }
 
 static size_t max_span_at(slice text, size_t pos)
@@ -184,6 +213,8 @@ static sayso_status classify_at(classifier *c, size_t pos, size_t stop, bool ins
     if (!c->matches.n || m->pending)
         return SAYSO_OK;
     sayso_status status = inside_digits ? SAYSO_OK : judge_matches(c, pos, false, winner, error);
+    if (status == SAYSO_OK && c->lang->preferred_class.len && !inside_digits && !m->pending)
+        status = prefer_class(c, pos, winner, error);
     if (status != SAYSO_OK || m->pending)
         return status;
     if (!winner->rule)

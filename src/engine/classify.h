@@ -38,6 +38,7 @@ typedef struct classifier {
     void (*observe)(void *context, const candidate *c);
     void *context;
     bool finds_rivals;
+    enum { PREFER_NONE, PREFER_CLASS, PREFER_REGARDLESS } preference; /* see prefer_class() */
 
     shape_matcher shapes;
     shape_points matches;

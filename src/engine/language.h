@@ -14,6 +14,7 @@ typedef struct language {
     scan_function *scan;
     user_lexicon *lexicon; /* or NULL */
     bool *is_left;         /* for each rule, whether its class is to be left alone; or NULL */
+    slice preferred_class; /* in a copy made for one stretch of text: its rules win if they can */
 } language;
 
 /* Opens what the options ask for: "lang", "pack", "style", "lexicon" and "leave". Free *out even

@@ -60,6 +60,9 @@ static sayso_status fill(lines *from, buf *block, size_t start, sayso_error *err
     size_t searched = start;
     while (!memchr(block->at + searched, '\n', block->len - searched)) {
         searched = block->len;
+        if (from->is_live &&
+            block->len - start > count_crs(block->at + start, block->at + block->len))
+            return SAYSO_OK;
         if (from->in.at_end || block->len - start > LIMIT_HELD_LINE_BYTES) {
             if (from->line_end == LINE_END_UNDECIDED &&
                 memchr(block->at + start, '\r', block->len - start)) {

@@ -16,6 +16,7 @@ typedef struct lines {
     bool after_cr;
     bool keeps_crs;    /* set it to leave CRLF as it is */
     bool has_cells;    /* set it if an LF may stand inside a row of a file whose rows end in CR */
+    bool is_live;      /* set it to get any line in pieces as they come; a lone CR then ends none */
     bool in_long_line; /* the last block was a piece of a line that goes on */
 } lines;
 

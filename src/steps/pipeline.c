@@ -3,6 +3,7 @@
 
 #include "steps/clean.h"
 #include "steps/decode.h"
+#include "steps/live.h"
 #include "text/error.h"
 #include "text/options.h"
 
@@ -48,7 +49,38 @@ static sayso_status open_step(sayso_pipeline *pipeline, const step_type *type,
                          LIMIT_STEPS - 1);
     struct pipeline_step *step = &pipeline->steps[pipeline->n_steps++];
     step->type = type;
-    return type->open(options, &step->shared, error);
+    return type->open ? type->open(options, &step->shared, error) : SAYSO_OK;
+}
+
+/* `speak`, with the steps that the options put around it. */
+static sayso_status add_speaking(sayso_pipeline *pipeline, const sayso_options *options,
+                                 sayso_error *error)
+{
+    bool is_ssml = options_is(options, "markup", "ssml");
+    bool cleans = options_on(options, "clean") && !has_cleaned(pipeline);
+    bool splits = options_on(options, "sentences");
+    bool is_bare = options_on(options, "asr");
+    bool traces = options_on(options, "offsets") && pipeline->wants_spans;
+    if (is_ssml && (splits || is_bare))
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "SSML comes out as SSML, so it cannot have the option \"%s\"",
+                         splits ? "sentences" : "asr");
+    const step_type *const plain[] = {options_is(options, "markup", "markdown") ? &markdown_step
+                                                                                : NULL,
+                                      cleans ? &implied_clean_step : NULL,
+                                      splits ? &speak_sentences_step : &speak_step,
+                                      splits ? &sentences_step : NULL,
+                                      is_bare ? &asr_step : NULL,
+                                      traces ? &words_step : NULL};
+    const step_type *const ssml[COUNT_OF(plain)] = {
+        &ssml_read_step, cleans ? &ssml_clean_step : NULL, &ssml_speak_step,
+        traces ? &ssml_words_step : NULL, &ssml_write_step};
+    const step_type *const *chain = is_ssml ? ssml : plain;
+    sayso_status status = SAYSO_OK;
+    for (size_t i = 0; status == SAYSO_OK && i < COUNT_OF(plain); i++)
+        if (chain[i])
+            status = open_step(pipeline, chain[i], options, error);
+    return status;
 }
 
 static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_options *options,
@@ -59,6 +91,8 @@ static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_o
         type++;
     if (!*type)
         return unknown_step(name, error);
+    if (*type == &speak_step)
+        return add_speaking(pipeline, options, error);
     sayso_status status = SAYSO_OK;
     if ((*type)->wants_clean && options_on(options, "clean") && !has_cleaned(pipeline))
         status = open_step(pipeline, &implied_clean_step, options, error);

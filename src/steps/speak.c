@@ -1,18 +1,18 @@
 /* The step `speak`: written text to spoken words. */
 #include "engine/classify.h"
-#include "steps/step.h"
+#include "steps/live.h"
 
 typedef struct speaker {
     classifier classifier;
     buf details;
     bool after_span;   /* the output so far ends with a span */
     bool ends_in_word; /* and that span wants a space before another word */
+    size_t plain_from; /* in the stream: no sign before it can end another sentence */
 } speaker;
 
 static void pad(step_io *io)
 {
-    static const step_label unreported = {0};
-    step_replace(io, io->settled, (slice){" ", 1}, &unreported);
+    step_put(io, io->settled, " ");
 }
 
 /* Words that stand in for a symbol must not run into their neighbours: "a+b" is "a plus b". */
@@ -53,10 +53,23 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
     s->after_span = true;
 }
 
-static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
+/* Starts a line for each sentence that starts in the plain text up to `end`, or right there. */
+static void break_sentences(speaker *s, const pack *p, size_t end, step_io *io)
 {
-    const language *lang = step;
-    speaker *s = state;
+    size_t origin = io->origin[EDIT_IN];
+    for (size_t pos = io->settled; pos <= end && pos < io->text.len; utf8_next(io->text.at, &pos)) {
+        if (sentence_starts_at(io->text, pos,
+                               s->plain_from > origin ? s->plain_from - origin : 0)) {
+            keep_plain(s, p, pos, io);
+            step_put(io, pos, "\n");
+            s->plain_from = origin + pos;
+        }
+    }
+}
+
+static sayso_status speak(const language *lang, speaker *s, bool splits, step_io *io,
+                          sayso_error *error)
+{
     s->classifier.finds_rivals = io->edits != NULL;
     classifier_begin(&s->classifier, lang, io->text, io->final);
     for (;;) {
@@ -64,18 +77,33 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         sayso_status status = classifier_next(&s->classifier, io->settled, &span, error);
         if (status != SAYSO_OK)
             return status;
+        if (splits)
+            break_sentences(s, &lang->pack, span.start, io);
         keep_plain(s, &lang->pack, span.start, io);
         if (!span.rule)
             return SAYSO_OK;
         if (!candidate_is_unchanged(&span) && !language_leaves(lang, span.rule))
             put_span(s, &lang->pack, &span, io);
         keep_plain(s, &lang->pack, span.end, io);
+        s->plain_from = io->origin[EDIT_IN] + span.end - span.keeps_dot;
     }
+}
+
+static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    return speak(step, state, false, io, error);
+}
+
+static sayso_status run_by_sentence(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    return speak(step, state, true, io, error);
 }
 
 static void reset(void *state)
 {
-    ((speaker *)state)->after_span = false;
+    speaker *s = state;
+    s->after_span = false;
+    s->plain_from = 0;
 }
 
 static void release(void *state)
@@ -85,11 +113,11 @@ static void release(void *state)
     buf_free(&s->details);
 }
 
-const step_type speak_step = {.name = "speak",
-                              .wants_clean = true,
-                              .open = language_open_step,
-                              .close = language_close_step,
-                              .state_size = sizeof(speaker),
-                              .reset = reset,
-                              .release = release,
-                              .run = run};
+#define SPEAKING_STEP(run_function)                                                                \
+    {                                                                                              \
+        .name = "speak", .open = language_open_step, .close = language_close_step,                 \
+        .state_size = sizeof(speaker), .reset = reset, .release = release, .run = (run_function)   \
+    }
+
+const step_type speak_step = SPEAKING_STEP(run);
+const step_type speak_sentences_step = SPEAKING_STEP(run_by_sentence);

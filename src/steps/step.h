@@ -3,7 +3,7 @@
  * A step is shown some settled text, for context, and then the text that is still open. It moves
  * through the open text with step_keep() and step_replace(), and stops where what comes next could
  * change its mind; it is shown the rest again when more has arrived. On final input it must reach
- * the end. No step looks across a line break, so lines can be shared out among threads.
+ * the end. Lines are shared out among threads, unless a step says that it looks across line breaks.
  */
 #ifndef SAYSO_STEPS_STEP_H
 #define SAYSO_STEPS_STEP_H
@@ -38,6 +38,12 @@ static inline void step_keep(step_io *io, size_t end)
 /* Puts `with` in place of the open text up to `end`. */
 void step_replace(step_io *io, size_t end, slice with, const step_label *label);
 
+/* The same for a change that is not worth a span. */
+static inline void step_put(step_io *io, size_t end, const char *with)
+{
+    step_replace(io, end, slice_of(with), &(step_label){0});
+}
+
 /* For steps that work on whole lines: finds the next one that is complete, without its line break.
  * Pass over it with step_replace() or step_keep(), then call step_end_line(). */
 bool step_next_line(const step_io *io, slice *line);
@@ -45,9 +51,12 @@ void step_end_line(step_io *io);
 
 typedef struct step_type {
     const char *name;
-    bool wants_clean; /* a pipeline cleans the text first, unless the option "clean" is off */
+    bool wants_clean;    /* a pipeline cleans the text first, unless the option "clean" is off */
+    bool crosses_lines;  /* it needs the whole of a text, in order */
+    bool regroups_lines; /* a line may give several lines, or none */
 
-    /* Builds what threads share. After a failure close() is still called, if *step is set. */
+    /* Builds what threads share, if anything. After a failure close() is still called, if *step is
+     * set. */
     sayso_status (*open)(const sayso_options *options, void **step, sayso_error *error);
     void (*close)(void *step);
 

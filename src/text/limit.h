@@ -142,6 +142,17 @@ enum {
     LIMIT_LEXICON_PATTERNS = 1000,
     LIMIT_LEXICON_PATTERN_STEPS = 10000000,
 
+    /* How far Markdown is read ahead: to the end of a link's text, and of anything else. */
+    LIMIT_MARKDOWN_LINK_BYTES = 256,
+    LIMIT_MARKDOWN_AHEAD_BYTES = 2048,
+
+    /* In SSML: a tag, a comment or a whole <sub>, which is held; and elements in one another. */
+    LIMIT_SSML_TAG_BYTES = 64 * 1024,
+    LIMIT_SSML_DEPTH = 256,
+
+    /* The most that the option "max-sentence" takes. A sentence is held until it ends. */
+    LIMIT_SENTENCE_CHARS = 10000,
+
     /* Arcs that the walker may follow for one span, in any direction. */
     LIMIT_WALK_STEPS = 2000000
 };
