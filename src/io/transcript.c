@@ -118,16 +118,26 @@ static sayso_status lacks_hypotheses(const char *name, sayso_error *error)
                      name);
 }
 
+/* Whether a row has this field, even if its value is JSON's null. */
+static bool has_field(record *row, const char *name)
+{
+    slice raw;
+    VEC_EACH (field, row->fields)
+        if (row->layout->format == &jsonl_format &&
+            slice_equals((slice){field->name.at + 1, field->name.len - 2}, slice_of(name)))
+            return true;
+    return record_find(row, name, &raw);
+}
+
 /* Sets *field, from the first row, where the user has named none. NULL is the layout's choice. */
 static sayso_status choose_field(record *row, transcript_role role, const char **field,
                                  sayso_error *error)
 {
     static const char *const numbers[] = {"1", "2", "3"};
     const record_layout *layout = row->layout;
-    slice raw;
     for (const char *const *name = is_hypothesis(role) ? hypothesis_fields : reference_fields;
          *name && !*field; name++)
-        if (record_find(row, *name, &raw))
+        if (has_field(row, *name))
             *field = *name;
     if (*field || role < ROLE_REFERENCE_COLUMN)
         return SAYSO_OK;
@@ -138,8 +148,8 @@ static sayso_status choose_field(record *row, transcript_role role, const char *
     return SAYSO_OK;
 }
 
-static sayso_status add_record(transcript *t, record *row, const char *field, const char *group,
-                               sayso_error *error)
+static sayso_status add_record(transcript *t, record *row, transcript_role role, const char *field,
+                               const char *group, sayso_error *error)
 {
     transcript_row added = {.id.start = t->strings.len, .line = row->line};
     bool has_id = row->layout->format != &text_format && record_get_id(row, &t->strings);
@@ -149,10 +159,14 @@ static sayso_status add_record(transcript *t, record *row, const char *field, co
         return error_set(error, SAYSO_ERROR_FORMAT, "the row has no id, though the first has one");
     added.text.start = t->strings.len;
     added.id.len = added.text.start - added.id.start;
-    sayso_status status = record_get(row, field, &t->strings, error);
+    slice raw;
+    const char *name = field ? field : row->layout->text_field.at;
+    if (is_hypothesis(role) && row->layout->format == &jsonl_format && name &&
+        !record_find(row, name, &raw) && has_field(row, name))
+        added.line = 0;
+    sayso_status status = added.line ? record_get(row, field, &t->strings, error) : SAYSO_OK;
     added.group.start = t->strings.len;
     added.text.len = added.group.start - added.text.start;
-    slice raw;
     if (group && has_id && strcmp(group, "speaker") == 0 && !record_find(row, group, &raw)) {
         added.group = transcript_speaker_of(t, added.id);
     } else if (group && status == SAYSO_OK) {
@@ -182,7 +196,7 @@ static sayso_status read_records(transcript *t, transcript_role role, const says
         sayso_error cause;
         if (!t->rows.n && (status = choose_field(row, role, &field, error)) != SAYSO_OK)
             break;
-        if ((status = add_record(t, row, field, group, &cause)) != SAYSO_OK)
+        if ((status = add_record(t, row, role, field, group, &cause)) != SAYSO_OK)
             error_describe(error, status, "%s:%zu: %s", file.layout.name, row->line, cause.message);
     }
     records_close(&file);
@@ -274,6 +288,7 @@ static sayso_status read_folder(transcript *t, transcript_role role, const sayso
         return file_error(error, "read", t->name.at, errno);
     sayso_status status = SAYSO_OK;
     t->kind = TRANSCRIPT_IDS;
+    t->is_folder = true;
     for (int i = 0; i < n; i++) {
         if (status == SAYSO_OK)
             status = add_file(t, entries[i]->d_name, role, options, error);

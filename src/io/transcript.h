@@ -34,6 +34,7 @@ typedef enum transcript_kind {
 typedef struct transcript {
     buf name, strings;
     transcript_kind kind;
+    bool is_folder;
     bool has_choices; /* "{ a / b }" and "(uh)" are NIST's markup; and ids ignore case */
     VEC(transcript_row) rows;
     VEC(timed_row) times;

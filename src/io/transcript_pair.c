@@ -158,7 +158,7 @@ static sayso_status index_ids(const transcript *t, bool ignores_case, key_set *i
         uint32_t first = key_set_add(ids, key.at, key.len);
         if (key.failed || ids->failed)
             status = error_memory(error);
-        else if (first != i && t->rows.at[first].line == t->rows.at[i].line)
+        else if (first != i && t->is_folder)
             status = error_set(error, SAYSO_ERROR_FORMAT, "%s: two files are named \"%.*s\"",
                                t->name.at, (int)id.len, id.at);
         else if (first != i)
@@ -218,6 +218,21 @@ static sayso_status pair(transcript *ref, transcript *hyp, sayso_error *error)
         ref->name.at, hyp->name.at, (int)extra.len, extra.at);
 }
 
+/* Blank lines at the end of a file are utterances only as far as every other file reaches. */
+static void drop_final_blanks(transcript *all, size_t n)
+{
+    size_t fewest = SIZE_MAX;
+    for (const transcript *t = all; t < all + n; t++)
+        fewest = t->rows.n && t->rows.n < fewest ? t->rows.n : fewest;
+    for (transcript *t = all; t < all + n; t++) {
+        size_t n_rows = t->rows.n;
+        while (t->kind == TRANSCRIPT_LINES && n_rows > fewest &&
+               !record_trim(transcript_text(t, t->rows.at[n_rows - 1].text)).len)
+            n_rows--;
+        t->rows.n = n_rows == fewest ? n_rows : t->rows.n;
+    }
+}
+
 sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error)
 {
     bool has_whole = false;
@@ -231,6 +246,7 @@ sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error)
             return error_memory(error);
         has_whole |= t->kind == TRANSCRIPT_WHOLE;
     }
+    drop_final_blanks(all, n);
     sayso_status status = SAYSO_OK;
     for (transcript *t = all; t < all + n && status == SAYSO_OK; t++) {
         if (has_whole && t->kind == TRANSCRIPT_LINES && !transcript_join(t))

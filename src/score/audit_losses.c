@@ -189,33 +189,37 @@ static slice side_of(const loss *l, uint32_t example, bool is_after)
     return is_after ? after : before;
 }
 
+static void note_merge(auditor *a, uint32_t word, uint32_t commoner)
+{
+    slice other = side_of(&a->changes, commoner, false);
+    slice example = key_set_at(&a->changes.examples, word);
+    buf_clear(&a->example);
+    buf_add(&a->example, other.at, other.len);
+    buf_add_string(&a->example, ", ");
+    buf_add(&a->example, example.at, example.len);
+    note(a, &a->losses[LOSS_MERGED], buf_slice(&a->example), a->changes.tallies.at[word]);
+}
+
 /* Of the words that became one, all but the commonest count as merged. */
 void audit_finish(auditor *a)
 {
-    const loss *changes = &a->changes;
+    const symbols *tallies = &a->changes.tallies;
     key_set images = {0};
-    symbols commonest = {0};
-    for (uint32_t i = 0; i < 2 * changes->tallies.n && !a->failed; i++) {
-        uint32_t word = i % changes->tallies.n;
-        slice image = side_of(changes, word, true);
-        uint32_t number = key_set_add(&images, image.at, image.len);
-        if ((a->failed = images.failed || (number == commonest.n && !VEC_PUSH(commonest, word))))
-            break;
-        uint32_t *best = &commonest.at[number];
-        if (changes->tallies.at[word] > changes->tallies.at[*best])
-            *best = word;
-        if (i < changes->tallies.n || word == *best)
-            continue;
-        slice other = side_of(changes, *best, false);
-        slice example = key_set_at(&changes->examples, word);
-        buf_clear(&a->example);
-        buf_add(&a->example, other.at, other.len);
-        buf_add_string(&a->example, ", ");
-        buf_add(&a->example, example.at, example.len);
-        note(a, &a->losses[LOSS_MERGED], buf_slice(&a->example), changes->tallies.at[word]);
+    uint32_t *commonest = mem_new(tallies->n + 1, sizeof *commonest); /* by image: a word and 1 */
+    a->failed |= !commonest;
+    for (int pass = 0; pass < 2 && commonest; pass++) {
+        for (uint32_t word = 0; word < tallies->n && !(a->failed |= images.failed); word++) {
+            slice image = side_of(&a->changes, word, true);
+            uint32_t *best = &commonest[key_set_add(&images, image.at, image.len)];
+            if (!*best || tallies->at[word] > tallies->at[*best - 1])
+                *best = word + 1;
+            if (pass && word != *best - 1)
+                note_merge(a, word, *best - 1);
+        }
     }
+    a->failed |= images.failed;
     key_set_free(&images);
-    VEC_FREE(commonest);
+    mem_free(commonest);
 }
 
 void audit_free(auditor *a)

@@ -21,6 +21,15 @@ static uint64_t filter_bit(uint64_t hash)
     return (uint64_t)1 << (hash >> 58);
 }
 
+static void mark_starts(sayso_scorer *s, slice word)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i + 1 < word.len; i++) {
+        hash = hash_on(hash, word.at[i]);
+        *filter_word(s, hash) |= filter_bit(hash);
+    }
+}
+
 static bool mark_words(sayso_scorer *s, const graph *g)
 {
     for (s->starts.n = 64; s->starts.n < 2 * g->arcs.n;)
@@ -32,13 +41,10 @@ static bool mark_words(sayso_scorer *s, const graph *g)
     VEC_EACH (arc, g->arcs) {
         if (arc->word == NO_WORD)
             continue;
-        slice word = scorer_word(s, arc->word);
-        uint64_t hash = 0;
         s->infos.at[arc->key].mark = s->n_marks;
-        for (size_t i = 0; i + 1 < word.len; i++) {
-            hash = hash_on(hash, word.at[i]);
-            *filter_word(s, hash) |= filter_bit(hash);
-        }
+        mark_starts(s, scorer_word(s, arc->word));
+        if (arc->key != arc->word)
+            mark_starts(s, scorer_word(s, arc->key));
     }
     return true;
 }
@@ -48,6 +54,7 @@ typedef struct run {
     graph_arc arc;
     uint64_t hash;
     size_t len, n_words;
+    bool respells;   /* it joins keys, for "colour blind" and "colorblind" */
     bool is_spelled; /* each word is one letter, but for an ending such as "'s" */
 } run;
 
@@ -72,15 +79,16 @@ static void add_if_wanted(sayso_scorer *s, graph *g, run r)
     if (r.n_words < 2 || !(s->equal & (r.is_spelled ? EQUAL_ACRONYMS : EQUAL_COMPOUNDS)) ||
         !key_set_find(&s->words, buf_slice(&s->phrase), &r.arc.word) || r.arc.word >= s->infos.n)
         return;
-    r.arc.key = s->infos.at[r.arc.word].key;
-    if (r.arc.key != NO_WORD && s->infos.at[r.arc.key].mark == s->n_marks)
+    uint32_t key = s->infos.at[r.arc.word].key;
+    r.arc.key = key == NO_WORD ? r.arc.word : key;
+    if (s->infos.at[r.arc.key].mark == s->n_marks)
         graph_add(g, r.arc);
 }
 
 static void extend(/* NOLINT(misc-no-recursion) */ sayso_scorer *s, graph *g, run r, graph_arc next,
                    size_t *n_steps)
 {
-    slice word = scorer_word(s, next.word);
+    slice word = scorer_word(s, r.respells ? next.key : next.word);
     s->phrase.len = r.len;
     if (next.flags & ARC_MATCH_ONLY || (word.len && joins_digits(buf_slice(&s->phrase), word)))
         return;
@@ -112,6 +120,9 @@ bool scorer_join_compounds(sayso_scorer *s, graph *g, const graph *other)
         size_t n_steps = 0;
         r.arc.flags = ARC_MATCH_ONLY;
         if (r.arc.word != NO_WORD)
+            extend(s, g, r, g->arcs.at[i], &n_steps);
+        r.respells = true;
+        if (r.arc.word != r.arc.key)
             extend(s, g, r, g->arcs.at[i], &n_steps);
     }
     return !s->phrase.failed && !g->failed && (g->arcs.n == n_arcs || graph_finish(g));

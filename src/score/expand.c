@@ -48,7 +48,7 @@ static void add_silence(graph *g, uint32_t from, uint32_t to, uint32_t span)
 static void add_word(sayso_scorer *s, graph *g, graph_arc arc, slice text)
 {
     arc = with_word(s, arc, text);
-    if (arc.word != NO_WORD && !arc.span && s->infos.at[arc.word].is_filler) {
+    if (arc.word != NO_WORD && !arc.span && !s->keeps_fillers && s->infos.at[arc.word].is_filler) {
         add_silence(g, arc.from, arc.to, 0);
         arc.flags = ARC_MATCH_ONLY;
     }
@@ -179,6 +179,28 @@ static size_t markup_len(const sayso_scorer *s, utterance u, size_t pos)
     return (size_t)(end - at) + 1;
 }
 
+static bool is_letter_at(slice text, size_t pos)
+{
+    return pos < text.len && (text.at[pos] | 0x20) >= 'a' && (text.at[pos] | 0x20) <= 'z';
+}
+
+/* The length of a word at text[pos] that is a filler, a hyphen and more; or 0. "uh-uh" means no. */
+static size_t answer_len(const sayso_scorer *s, slice text, size_t pos)
+{
+    char first[4];
+    size_t len = 0;
+    if (pos && text.at[pos - 1] != ' ' && text.at[pos - 1] != '"')
+        return 0;
+    for (; len < sizeof first && is_letter_at(text, pos + len); len++)
+        first[len] = (char)(text.at[pos + len] | 0x20);
+    if (!is_letter_at(text, pos + len + 1) || text.at[pos + len] != '-' ||
+        !equivalents_find(&s->equivalents, SECTION_FILLERS, (slice){first, len}))
+        return 0;
+    for (len++; is_letter_at(text, pos + len);)
+        len++;
+    return len;
+}
+
 /* Adds a way from one node to another that says these words. */
 static void add_detour(sayso_scorer *s, graph *g, graph_arc way, slice words)
 {
@@ -252,13 +274,19 @@ sayso_status scorer_expand(sayso_scorer *s, utterance u, graph *g, sayso_error *
 {
     sayso_status status = SAYSO_OK;
     size_t start = 0;
+    bool has_hyphen = u.text.len && memchr(u.text.at, '-', u.text.len);
     graph_clear(g);
     for (size_t pos = 0; pos < u.text.len && status == SAYSO_OK; pos++) {
         size_t len = markup_len(s, u, pos);
+        bool is_answer = !len && has_hyphen && (len = answer_len(s, u.text, pos)) > 0;
         if (!len)
             continue;
         status = add_plain(s, g, (slice){u.text.at + start, pos - start}, error);
-        if (status == SAYSO_OK)
+        if (status == SAYSO_OK && is_answer) {
+            s->keeps_fillers = true;
+            status = add_plain(s, g, (slice){u.text.at + pos, len}, error);
+            s->keeps_fillers = false;
+        } else if (status == SAYSO_OK)
             status =
                 add_bracketed(s, g, u.text.at[pos], (slice){u.text.at + pos + 1, len - 2}, error);
         start = pos + len;

@@ -87,7 +87,8 @@ struct sayso_scorer {
     sayso_error failure; /* of a step that ran where no status can be returned */
 
     lattice lattice;
-    slice line; /* the text that the lattice is being built of */
+    bool keeps_fillers; /* in the text that is being expanded */
+    slice line;         /* the text that the lattice is being built of */
     graph ref, hyp;
     aligner aligner;
     bool uses_graphs;   /* the last comparison did, and not plain lists of words */

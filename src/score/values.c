@@ -4,17 +4,23 @@
 
 #include "score/scorer.h"
 
-/* The written numbers on one side of a stretch of matched words. Zeros are left out of the hashes,
- * since words stand in for them: "2,000,000" and "2 million", "7:00" and "7". */
-typedef struct figures {
+/* Hashes of some written numbers. */
+typedef struct outline {
     uint64_t digits;
     uint64_t breaks;     /* where among the digits one number ends and the next begins */
     uint64_t separators; /* and with what */
-    size_t n_digits, n_spans;
+    size_t n_digits;
+    int32_t separator; /* the one that has passed since the last digit, or 0 */
+} outline;
+
+/* The written numbers on one side of a stretch of matched words. */
+typedef struct figures {
+    outline all;
+    outline nonzero; /* words stand in for zeros: "2,000,000" and "2 million", "7:00" and "7" */
+    size_t n_spans, n_final_zeros;
     const char *class_name;
     uint32_t last_span;
-    bool is_round; /* it ends in thousands, so it may be the other's "1.5 million" */
-    bool is_label; /* a telephone number or a code, in which grouping means nothing */
+    bool has_letters;
 } figures;
 
 static int digit_of(int32_t c)
@@ -38,53 +44,85 @@ static bool groups(int32_t separator, slice rest)
            (n == 3 || (n == 2 && c == separator && c == ','));
 }
 
+static void add_digit(outline *o, int digit)
+{
+    if (o->separator && o->n_digits) {
+        o->breaks = o->breaks * 31 + o->n_digits;
+        o->separators = o->separators * 31 + (uint64_t)o->separator;
+    }
+    o->digits = o->digits * 31 + (uint64_t)digit + 1;
+    o->n_digits++;
+    o->separator = 0;
+}
+
+static void add_separator(figures *f, int32_t c)
+{
+    f->all.separator = f->all.separator ? f->all.separator : c;
+    f->nonzero.separator = f->nonzero.separator ? f->nonzero.separator : c;
+}
+
 static void add_span(figures *f, const graph *g, uint32_t number)
 {
     if (!number || number == f->last_span || !g->spans.at[number - 1].len)
         return;
     const graph_span *span = &g->spans.at[number - 1];
     slice text = {g->written.at + span->start, span->len};
-    int32_t separator = ' ';
-    size_t n_zeros = 0;
-    bool follows_digit = false;
+    add_separator(f, ' ');
     for (size_t pos = 0; pos < text.len;) {
         int32_t c = utf8_next(text.at, &pos);
         int digit = digit_of(c);
-        if (digit > 0) {
-            if (separator && f->n_digits) {
-                f->breaks = f->breaks * 31 + f->n_digits;
-                f->separators = f->separators * 31 + (uint64_t)separator;
-            }
-            f->digits = f->digits * 31 + (uint64_t)digit;
-            f->n_digits++;
-            separator = 0;
-        } else if (digit < 0 && !separator &&
-                   !(follows_digit && groups(c, (slice){text.at + pos, text.len - pos}))) {
-            separator = c;
-        }
-        n_zeros = digit > 0 ? 0 : n_zeros + !digit;
-        follows_digit = digit >= 0;
+        if (digit >= 0)
+            add_digit(&f->all, digit);
+        else if (!groups(c, (slice){text.at + pos, text.len - pos}))
+            add_separator(f, c);
+        if (digit > 0)
+            add_digit(&f->nonzero, digit);
+        f->n_final_zeros = digit > 0 ? 0 : f->n_final_zeros + !digit;
+        f->has_letters |= *utf8proc_category_string(c) == 'L';
     }
-    f->is_round = n_zeros >= 3 && !f->breaks;
-    f->is_label |= !strcmp(span->class_name, "telephone") || !strcmp(span->class_name, "code");
     f->class_name = span->class_name;
     f->last_span = number;
     f->n_spans++;
 }
 
-/* Where the digits differ and the words do not, the grammar has converted one form into the other,
- * as with 19:30 and 7:30 pm, and it is believed. */
+static bool either_is(const figures *a, const figures *b, const char *classes)
+{
+    for (slice rest = slice_of(classes), name; slice_split(&rest, ' ', &name);)
+        if (slice_equals(name, slice_of(a->class_name)) ||
+            slice_equals(name, slice_of(b->class_name)))
+            return true;
+    return false;
+}
+
+/* "1,500,000" may be the other's "1.5 million". */
+static bool is_round(const figures *f)
+{
+    return f->n_final_zeros >= 3 && !f->nonzero.breaks;
+}
+
 static bool differ(const figures *a, const figures *b)
 {
-    if (!a->n_spans || !b->n_spans || a->digits != b->digits || a->is_round || b->is_round)
+    if (!a->n_spans || !b->n_spans)
         return false;
-    bool has_time = !strcmp(a->class_name, "time") || !strcmp(b->class_name, "time");
-    if ((a->is_label || b->is_label) && !has_time)
+    bool are_single = a->n_spans == 1 && b->n_spans == 1;
+    bool are_akin = strcmp(a->class_name, b->class_name) == 0;
+
+    /* Other digits in the same shape, as in 3/4/2024 and 4/3/2024. In another shape the grammar has
+     * converted one form into the other, as with 19:30 and 7:30 pm, and it is believed. */
+    if (a->nonzero.digits != b->nonzero.digits)
+        return are_single && are_akin && !a->has_letters && !b->has_letters &&
+               a->nonzero.breaks == b->nonzero.breaks && a->all.separators == b->all.separators;
+    /* The grouping of a telephone number or a code means nothing. */
+    if (either_is(a, b, "telephone code") && !either_is(a, b, "time fraction money"))
         return false;
-    return a->breaks != b->breaks ||
-           (a->n_spans == 1 && b->n_spans == 1 && a->separators != b->separators &&
-            strcmp(a->class_name, b->class_name) != 0 &&
-            !(has_time && (a->is_label || b->is_label)));
+    if (a->all.digits == b->all.digits && a->all.breaks != b->all.breaks)
+        return true;
+    if (is_round(a) || is_round(b))
+        return false;
+    return a->nonzero.breaks != b->nonzero.breaks ||
+           ((are_single || either_is(a, b, "fraction")) && !are_akin &&
+            a->nonzero.separators != b->nonzero.separators &&
+            !(either_is(a, b, "time") && either_is(a, b, "decimal code")));
 }
 
 size_t values_stretch_end(const word_edits *edits, size_t start)

@@ -2,7 +2,11 @@
 import gzip
 import json
 import math
+import os
 import re
+import shutil
+import unittest
+from urllib.parse import unquote
 
 from harness import CommandTest
 
@@ -53,11 +57,15 @@ class Fair(ScoreTest):
     def test_written_forms_of_one_value(self):
         self.assert_errors(0, [("pay $40", "pay 40 dollars"), ("3,000,000", "3 million"),
                                ("call 555-0177", "call 5550177"), ("the BBC's", "the bbc's"),
-                               ("in the ER", "in the er"), ("IT IS ON", "it is on")])
+                               ("in the ER", "in the er"), ("IT IS ON", "it is on"),
+                               ("flavour-less", "flavorless"), ("uh-huh", "uh huh"),
+                               ("at 6:15 p.m.", "at 6.15 pm"), ("at 6:00", "at 6")])
 
     def test_what_changes_the_meaning_is_an_error(self):
         self.assert_errors(1, [
-            ("at 7:30", "at 730"), ("at 19:05", "at 1905"), ("16 men", "sixty men"),
+            ("at 7:30", "at 730"), ("at 19:05", "at 1905"), ("20:00", "2000"),
+            ("1/2", "1-2"), ("3/4/2021", "4/3/2021"), ("uh-uh", "uh"),
+            ("16 men", "sixty men"),
             ("it is -4", "it is 4"), ("its", "it's"),
             ("in 2024", "in two thousand twenty five"), ("for", "four"), ("a < b > c", "a < > c")])
         self.assert_errors(2, [("Omar's car", "Omar is car")])
@@ -200,6 +208,14 @@ class Inputs(ScoreTest):
             self.assert_counts(self.system(name), words=4, word_errors=2)
         self.assertEqual(self.system("m.json", "--by", "mic")["groups"][0]["name"], "1")
 
+    def test_a_null_hypothesis_is_missing(self):
+        self.file("m.jsonl", '{"text": "a b", "pred_text": null}\n{"text": "c", "pred_text": "c"}')
+        for files in ["m.jsonl"], ["m.jsonl", "m.jsonl"]:
+            self.assert_counts(self.system(*files), words=3, deletions=2, missing=1)
+
+    def test_blank_lines_at_the_end(self):
+        self.assert_counts(self.score(["a", "b", "", " "], ["a", ""]), utterances=2, deletions=1)
+
     def test_stm_with_ctm(self):
         self.file("r.stm", ";; note\nf a ann 0 2 <o> { x / y;tag } (maybe) z { @ / w }\n"
                            "f a gap 2 4 IGNORE_TIME_SEGMENT_IN_SCORING\n"
@@ -248,6 +264,29 @@ class Reports(ScoreTest):
         self.assertNotIn("<img", page)
         data = re.search(r'(?s)id="data">(.*?)</script>', page)[1]
         self.assertEqual(json.loads(data.split("\n")[1])["reference"], text)
+
+    @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
+    def test_the_page_sorts_and_filters_in_a_browser(self):
+        self.score(["ok", "<i>x</i> y", "كتب الولد الدرس"], ["ok", "y", "لا"], "--html", "page.html",
+                   "--normalize", "none")
+        self.file("page.html", (self.dir / "page.html").read_text("utf-8") + """<script>
+            const shown = () => [...document.querySelectorAll("article > p:nth-child(2)")]
+                .map(p => p.dir + " " + p.textContent.slice(0, 3)).join();
+            const act = (id, event, change) => {
+                Object.assign(document.getElementById(id), change).dispatchEvent(new Event(event));
+                return shown();
+            };
+            document.title = encodeURIComponent([shown(),
+                act("order", "change", {value: "order of the file"}),
+                act("wrong", "change", {checked: true}), act("search", "input", {value: "<I>"}),
+                document.querySelectorAll("i").length].join("|"));</script>""")
+        out, _ = self.call(
+            "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+            "--disable-background-networking", "--disable-component-update",
+            *["--no-sandbox"] * (os.geteuid() == 0), f"--user-data-dir={self.dir}/profile",
+            "--dump-dom", (self.dir / "page.html").as_uri(), program="chromium")
+        self.assertEqual(unquote(re.search("<title>(.*)</title>", out)[1]).split("|"), [
+            "rtl كتب,ltr <i>,ltr ok", "ltr ok,ltr <i>,rtl كتب", "ltr <i>,rtl كتب", "ltr <i>", "0"])
 
     def test_the_signature_follows_the_settings(self):
         files = self.write(["a"], ["a"])
