@@ -1,5 +1,6 @@
 """What the command-line tests share. SAYSO_BUILD names the build folder under test."""
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -54,3 +55,18 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
+
+    def check_manual(self, page, more_than):
+        """Writes the files that a page of docs/ shows, and runs its console examples."""
+        manual = (ROOT / "docs" / page).read_text("utf-8")
+        for name, content in re.findall(r"`([\w.]+)`:\n\n```\w*\n(.*?)```", manual, re.S):
+            self.file(name, content)
+        sessions = "".join(re.findall(r"```console\n(.*?)```", manual, re.S))
+        examples = re.findall(r"^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", sessions, re.M)
+        self.assertGreater(len(examples), more_than)
+        for command, shown in examples:
+            with self.subTest(command):
+                done = subprocess.run(
+                    ["sh", "-c", f'PATH="$0:$PATH"; {command}', BUILD], cwd=self.dir, text=True,
+                    capture_output=True, timeout=HANG_SECONDS)
+                self.assertEqual((done.stdout + done.stderr).rstrip("\n"), shown.rstrip("\n"))

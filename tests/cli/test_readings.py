@@ -1,13 +1,12 @@
 """The commands readings, check and number."""
 import json
 import random
-import re
 import subprocess
 import tempfile
 import unicodedata
 from pathlib import Path
 
-from harness import BUILD, HANG_SECONDS, ROOT, SAYSO, CommandTest
+from harness import SAYSO, CommandTest
 
 GRAMMAR = r"""language en
 feature case  nom gen
@@ -272,15 +271,4 @@ class Number(ReadingsTest):
 
 class Manual(CommandTest):
     def test_the_examples_give_what_it_shows(self):
-        manual = (ROOT / "docs" / "readings.md").read_text()
-        for name, content in re.findall(r"`([\w.]+)`:\n\n```\w*\n(.*?)```", manual, re.S):
-            self.file(name, content)
-        sessions = "".join(re.findall(r"```console\n(.*?)```", manual, re.S))
-        examples = re.findall(r"^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", sessions, re.M)
-        self.assertGreater(len(examples), 10)
-        for command, shown in examples:
-            with self.subTest(command):
-                done = subprocess.run(
-                    ["sh", "-c", f'PATH="$0:$PATH"; {command}', BUILD], cwd=self.dir, text=True,
-                    capture_output=True, timeout=HANG_SECONDS)
-                self.assertEqual((done.stdout + done.stderr).rstrip("\n"), shown.rstrip("\n"))
+        self.check_manual("readings.md", 10)

@@ -267,8 +267,8 @@ class Reports(ScoreTest):
 
     @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
     def test_the_page_sorts_and_filters_in_a_browser(self):
-        self.score(["ok", "<i>x</i> y", "كتب الولد الدرس"], ["ok", "y", "لا"], "--html", "page.html",
-                   "--normalize", "none")
+        self.score(["ok", "<i>x</i> y", "كتب الولد الدرس"], ["ok", "y", "لا"],
+                   "--html", "page.html", "--normalize", "none")
         self.file("page.html", (self.dir / "page.html").read_text("utf-8") + """<script>
             const shown = () => [...document.querySelectorAll("article > p:nth-child(2)")]
                 .map(p => p.dir + " " + p.textContent.slice(0, 3)).join();
@@ -318,3 +318,8 @@ class Audit(ScoreTest):
         self.assertEqual(found["letters_deleted"]["count"], 1)
         self.audit(*files, "--threshold", "15", status=0)
         self.assertIn("BEFORE AFTER", self.message("audit", *files, "ref.txt", status=2))
+
+
+class Manual(CommandTest):
+    def test_the_examples_give_what_it_shows(self):
+        self.check_manual("scoring.md", 3)
