@@ -19,13 +19,14 @@ LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 LIB_OBJECTS := $(call objects,text io engine learn learn/* steps score corpus) $(BUILD)/obj/packs.o \
-    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o
+    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o
 COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
     $(BUILD)/obj/compiler/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
 SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\
     $(if $(filter file,$(origin LANGUAGES)),*,$(LANGUAGES))))
 SCRIPT_PACKS := $(sort $(PACK_DIR)/und.scripts $(SCRIPT_SOURCES:lang/%/script.sayso=$(PACK_DIR)/%.scripts))
+LETTER_RULES := $(patsubst lang/%/letters.tsv,$(PACK_DIR)/%.letters,$(wildcard lang/*/letters.tsv))
 CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all always run test test-programs asan asan-programs tsan tsan-programs lint bench clean
@@ -83,6 +84,16 @@ $(BUILD)/obj/scoring.o: $(SCORING_TABLES) tools/embed-packs.sh src/engine/pack.h
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 $(BUILD)/obj/score/report_json.o: src/score/page.css src/score/page.js
+
+# Letter rules are embedded as they are written, with a NUL at the end.
+$(BUILD)/packs/%.letters: lang/%/letters.tsv
+	@mkdir -p $(@D)
+	{ cat $<; printf '\0'; } >$@
+
+$(BUILD)/obj/letters.o: $(LETTER_RULES) tools/embed-packs.sh src/engine/pack.h lang
+	@mkdir -p $(@D)
+	tools/embed-packs.sh letters_builtins $(LETTER_RULES) >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 # ---- The library and the command ----
 

@@ -270,8 +270,41 @@ def lexicon(bench: Bench) -> Rows:
                "time per byte": f"{baseline / speed:.2f}x", "peak MB": bench.peak_mb(command)}
 
 
+def respell(bench: Bench) -> Rows:
+    """Training and speed of respell, on 100,000 made-up words with Zipf's frequencies."""
+    rng = random.Random(1)
+    words = ["".join(rng.choice("bdfghklmnprstv") + rng.choice("aeiou") + rng.choice(["", "", "n"])
+                     for _ in range(rng.randint(1, 2 + (rank > 300) + (rank > 3000))))
+             for rank in range(100_000)]
+    old_letters = {"s": "ſ", "k": "ck", "i": "y", "u": "v", "f": "v", "t": "th"}
+    spellings = [[word, *("".join(old_letters.get(c, c) if rng.random() < 0.6 else c for c in word)
+                          for _ in range(2))] for word in words]
+
+    def sentences(n: int) -> list[list[list[str]]]:
+        drawn = rng.choices(spellings, [(rank + 2) ** -1.1 for rank in range(len(words))], k=15 * n)
+        return [drawn[i:i + 15] for i in range(0, len(drawn), 15)]
+
+    pairs = bench.file("pairs.tsv", "".join(
+        " ".join(map(rng.choice, s)) + "\t" + " ".join(w[0] for w in s) + "\n"
+        for s in sentences(3000)).encode())
+    text = bench.file("old.txt", "".join(
+        " ".join(map(rng.choice, s)) + "\n" for s in sentences(60_000)).encode())
+    model = bench.scratch / "respell.model"
+    programs: list[tuple[str, Command, int]] = [
+        ("wc -w", ["wc", "-w", text], 900_000),
+        ("train respell", [bench.sayso, "train", "respell", "--pairs", pairs, "-o", model], 45_000),
+        ("respell -j 1", [bench.sayso, "respell", "-m", model, "-j", "1", text], 900_000)]
+    baseline = 0.0
+    for name, command, n_words in programs:
+        seconds = bench.seconds(command, 1 if name == "train respell" else 0)
+        baseline = baseline or seconds / n_words
+        yield {"program": name, "words": f"{n_words:,}", "seconds": f"{seconds:.2f}",
+               "words/s": f"{n_words / seconds:,.0f}",
+               "time per word": f"{seconds / n_words / baseline:.0f}x"}
+
+
 SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth,
-                                           stream, lexicon]
+                                           stream, lexicon, respell]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:

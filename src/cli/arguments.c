@@ -72,6 +72,9 @@ static int parse_flag(const invocation *call, int argc, int *i, argument *out)
     const char *value = word[flag_len] ? word + flag_len + is_long : NULL;
     const sayso_option_info *option =
         is_long ? find_name(flag + 2) : find_letter(call->command, flag[1]);
+    if (option && !command_uses(call->command, option) && strcmp(option->name, "clean") == 0 &&
+        command_uses(call->command, find_name("standard")))
+        option = find_name("standard"); /* in training, --clean names a file of clean text */
     if (!option && !value && strncmp(flag, "--no-", 5) == 0) {
         option = find_name(flag + 5);
         option = option && !option->argument ? option : NULL;

@@ -13,7 +13,7 @@ static const struct named_format {
     {"text", &text_format, 0},    {"txt", &text_format, 0},    {"jsonl", &jsonl_format, 0},
     {"ndjson", &jsonl_format, 0}, {"json", &jsonl_format, 0},  {"csv", &table_format, ','},
     {"tsv", &table_format, '\t'}, {"psv", &table_format, '|'}, {"kaldi", &kaldi_format, 0},
-    {"srt", &srt_format, 0},      {"vtt", &vtt_format, 0}};
+    {"srt", &srt_format, 0},      {"vtt", &vtt_format, 0},     {"conll", &conll_format, 0}};
 
 static const struct named_format *find_format(slice name)
 {
@@ -51,7 +51,7 @@ sayso_status records_setup_read(records_setup *setup, const sayso_options *optio
     if (setup->format && !find_format(slice_of(setup->format)))
         return error_set(
             error, SAYSO_ERROR_USAGE,
-            "there is no format \"%s\"; they are text, jsonl, csv, tsv, kaldi, srt, vtt",
+            "there is no format \"%s\"; they are text, jsonl, csv, tsv, kaldi, srt, vtt, conll",
             setup->format);
     charset *trial = NULL;
     sayso_status status = setup->encoding ? charset_open(setup->encoding, &trial, error) : SAYSO_OK;

@@ -12,6 +12,9 @@ typedef struct record_format record_format;
 extern const record_format text_format, kaldi_format, jsonl_format, table_format, srt_format,
     vtt_format;
 
+/* A token a line. A row is a sentence, and its text is the tokens with tabs between. */
+extern const record_format conll_format;
+
 typedef enum table_quoting {
     QUOTING_CSV,
     QUOTING_NONE,

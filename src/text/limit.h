@@ -117,6 +117,27 @@ enum {
     /* Distinct words that a scorer remembers between comparisons, before it starts afresh. */
     LIMIT_REMEMBERED_WORDS = 500000,
 
+    /* A longer run of tokens with no blank line is cut into sentences. */
+    LIMIT_CONLL_SENTENCE_BYTES = 8 * 1024,
+
+    /* What respell sees at a time: a long paragraph. A longer line is cut at a space. */
+    LIMIT_RESPELL_WINDOW_BYTES = 16 * 1024,
+
+    /* A longer word gets only the spellings that were seen for it. */
+    LIMIT_RESPELL_WORD_CHARS = 48,
+
+    /* Tokens that can become one word. A writer who breaks it after every vowel needs six. */
+    LIMIT_RESPELL_JOINED_TOKENS = 6,
+
+    /* Candidates that a thread keeps for words that may come again, at 220 bytes each. */
+    LIMIT_RESPELL_CANDIDATES = 150000,
+
+    /* Either side of a pair to learn from. Aligning them takes the product of their lengths. */
+    LIMIT_RESPELL_PAIR_BYTES = 8 * 1024,
+
+    /* Letter rules for one pair of languages. Each is tried at every letter. */
+    LIMIT_RESPELL_HABITS = 1000,
+
     /* Steps that PCRE2 may take to split one span into its fields. */
     LIMIT_PATTERN_STEPS = 1000000,
 
