@@ -92,10 +92,25 @@ static void end_line(md_state *s, step_io *io)
 {
     if (s->line.wants_stop && !has_paused(&s->line))
         step_put(io, io->settled, ".");
-    s->line = (md_line){0};
+    bool goes_on = s->line.is_display && s->line.mode != MD_MARGIN;
+    s->line = (md_line){.in_formula = goes_on, .is_display = goes_on};
 }
 
 /* A gap waits for the text after it, so that none is left before a full stop or a line's end. */
+static void put_gap(md_line *line, step_io *io)
+{
+    if (line->gap && line->last_said)
+        step_put(io, io->settled, has_paused(line) ? " " : line->gap);
+    line->gap = NULL;
+}
+
+/* Whether text follows for sure, however long it takes to decide which. The word before it is not
+ * kept waiting for its space meanwhile. */
+static bool starts_text(const md_settings *settings, const md_line *line, char byte)
+{
+    return md_is_among(byte, settings->urls == MD_DROP ? "[$" : "[$hw") && !line->in_formula;
+}
+
 static void make_move(md_state *s, const md_move *m, step_io *io)
 {
     step_label label = {.class_name = m->rule ? "markup" : NULL, .rule = m->rule};
@@ -105,9 +120,8 @@ static void make_move(md_state *s, const md_move *m, step_io *io)
     if (s->line.link_left)
         s->line.link_left -= m->len < s->line.link_left ? m->len : s->line.link_left;
     if (m->said.len) {
-        bool clings = was_dropped && md_is_among(*m->said.at, ".,;:!?)");
-        if (s->line.gap && s->line.last_said && !clings)
-            step_put(io, io->settled, has_paused(&s->line) ? " " : s->line.gap);
+        if (!was_dropped || !md_is_among(*m->said.at, ".,;:!?)"))
+            put_gap(&s->line, io);
         s->line.gap = m->wants_space ? " " : NULL;
         s->line.follows_dropped = m->wants_space;
         note_last_said(&s->line, m->said);
@@ -140,6 +154,8 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
             step_keep(io, io->settled + 1);
             continue;
         }
+        if (starts_text(step, &s->line, io->text.at[before]))
+            put_gap(&s->line, io);
         md_cursor c = {.settings = step,
                        .open = {io->text.at + io->settled, io->text.len - io->settled},
                        .before = before ? utf8_previous(io->text.at, &before) : '\n',

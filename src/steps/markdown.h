@@ -28,8 +28,9 @@ typedef struct md_line {
         MD_SKIPPED   /* the rest of the line goes */
     } mode;
     const char *skipped_as; /* the rule that skips it */
-    bool is_row, wants_stop, in_formula;
-    bool follows_dropped; /* an address or an emoji came last, so punctuation takes no gap */
+    bool is_row, wants_stop;
+    bool in_formula, is_display; /* these two can outlast the line */
+    bool follows_dropped;        /* an address or an emoji came last, so punctuation takes no gap */
     size_t n_open_emphases;
     size_t code_ticks; /* how many backticks opened the code that the line is in, or 0 */
     size_t link_left;  /* bytes from here to the "]" that ends a link's text, and 1; or 0 */
@@ -100,7 +101,8 @@ bool md_has(md_cursor *c, size_t at, const char *text);
 void md_find_block(md_cursor *c, md_move *m);
 void md_find_inline(md_cursor *c, md_move *m);
 
-/* False if no web address or emoji starts the open text. */
+/* False if no such thing starts the open text. */
+bool md_find_formula(md_cursor *c, md_move *m);
 bool md_find_url(md_cursor *c, md_move *m);
 bool md_find_emoji(md_cursor *c, md_move *m);
 

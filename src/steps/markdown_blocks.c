@@ -109,6 +109,8 @@ void md_find_block(md_cursor *c, md_move *m)
         find_in_fence(c, m);
     } else if (md_is_among(*c->open.at, MD_BLANKS)) {
         md_drop(m, md_skip(c, 0, MD_BLANKS), NULL);
+    } else if (m->line.in_formula) {
+        m->line.mode = MD_TEXT;
     } else if (*c->open.at == '>' && !md_is_among(md_peek(c, 1), "=$0123456789")) {
         md_drop(m, 1, "quote");
     } else if (!find_fence(c, m) && !find_ruled_line(c, m) && !find_definition(c, m) &&

@@ -53,28 +53,6 @@ static bool find_struck(md_cursor *c, md_move *m)
     return false;
 }
 
-/* The signs around a formula: "$x^2$", and a line of "$$". "$5" and "$HOME or $PATH" are none. */
-static bool find_dollars(md_cursor *c, md_move *m)
-{
-    size_t len = md_skip(c, 0, "$");
-    int next = md_peek(c, len);
-    if (m->line.in_formula ||
-        (len == 2 && !m->line.last_said && md_is_among(next, "\n" MD_BLANKS))) {
-        m->line.in_formula = !m->line.in_formula;
-        return md_drop(m, len, "formula");
-    }
-    size_t end = len;
-    if (len <= 2 && !md_is_word(c->before) &&
-        (next == '\\' || (next > 0 && next < 0x80 && u_isalpha(next))))
-        while (end < LIMIT_MARKDOWN_LINK_BYTES && md_peek(c, end) > '\n' && md_peek(c, end) != '$')
-            end++;
-    if (end == len || md_peek(c, end) != '$' || md_is_among(md_peek(c, end - 1), "/:(" MD_BLANKS) ||
-        md_is_word(md_peek(c, end + 1)))
-        return md_keep(c, m, len);
-    m->line.in_formula = true;
-    return md_drop(m, len, "formula");
-}
-
 static bool find_ticks(md_cursor *c, md_move *m)
 {
     size_t len = md_skip(c, 0, "`");
@@ -160,37 +138,12 @@ static bool find_entity(md_cursor *c, md_move *m)
     return false;
 }
 
-static bool find_tex_sign(md_cursor *c, md_move *m)
-{
-    static const char *const signs[][2] = {
-        {"times", "×"}, {"cdot", "×"},  {"div", "÷"},   {"pm", "±"},     {"approx", "≈"},
-        {"neq", "≠"},   {"le", "≤"},    {"leq", "≤"},   {"ge", "≥"},     {"geq", "≥"},
-        {"infty", "∞"}, {"sqrt", "√"},  {"sum", "∑"},   {"int", "∫"},    {"pi", "π"},
-        {"alpha", "α"}, {"beta", "β"},  {"theta", "θ"}, {"lambda", "λ"}, {"mu", "μ"},
-        {"sigma", "σ"}, {"Delta", "Δ"}, {"left", ""},   {"right", ""},   {"text", ""}};
-    size_t end = md_skip(c, 1, "Dabcdefghijklmnopqrstuvwxyz");
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (slice_equals(slice_of(signs[i][0]), (slice){c->open.at + 1, end - 1})) {
-            m->said = slice_of(signs[i][1]);
-            return md_drop(m, end, "formula");
-        }
-    }
-    return false;
-}
-
-/* Models put "\(" and "\[" around formulas, far more often than they escape a bracket. */
 static bool find_escape(md_cursor *c, md_move *m)
 {
     int next = md_peek(c, 1);
-    if (next == '\n')
-        return md_drop(m, 1, "escape");
-    if (!md_is_among(next, PUNCTUATION))
-        return (m->line.in_formula || is_space(c->before)) && find_tex_sign(c, m);
-    if (md_is_among(next, "()[]"))
-        m->line.in_formula = md_is_among(next, "([");
-    else
+    if (md_is_among(next, PUNCTUATION))
         m->said = (slice){c->open.at + 1, 1};
-    return md_drop(m, 2, "escape");
+    return (m->said.len || next == '\n') && md_drop(m, 1 + m->said.len, "escape");
 }
 
 static bool find_markup(md_cursor *c, md_move *m)
@@ -204,7 +157,9 @@ static bool find_markup(md_cursor *c, md_move *m)
     case '~':
         return find_struck(c, m);
     case '$':
-        return find_dollars(c, m);
+    case '{':
+    case '}':
+        return md_find_formula(c, m);
     case '!':
     case '[':
         return find_link(c, m);
@@ -213,10 +168,11 @@ static bool find_markup(md_cursor *c, md_move *m)
     case '&':
         return find_entity(c, m);
     case '\\':
-        return find_escape(c, m);
+        return md_find_formula(c, m) || find_escape(c, m);
     case '|':
         /* After a comma, "May 5 | 2000" would be one date. */
-        return (m->line.is_row || is_space(c->before)) && leave_gap(m, 1, "; ", "table");
+        return (m->line.is_row || (is_space(c->before) && !m->line.in_formula)) &&
+               leave_gap(m, 1, "; ", "table");
     default:
         return md_find_url(c, m) || md_find_emoji(c, m);
     }

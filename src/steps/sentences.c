@@ -38,14 +38,15 @@ static size_t back_over(slice text, size_t pos, bool (*test)(int32_t))
     return pos;
 }
 
-/* The dot of an initial, of an ellipsis, or of the "2." that starts an item. */
-static bool is_inner_dot(slice text, size_t dot)
+/* The dot of the "2." that starts an item; or, unless a span has handed it back as a full stop,
+ * that of an initial or an ellipsis. */
+static bool is_inner_dot(slice text, size_t dot, bool follows_span)
 {
     size_t number = back_over(text, dot, is_digit);
     if (number < dot)
         return char_before(text, back_over(text, number, is_blank)) == '\n';
-    if (!dot)
-        return true;
+    if (follows_span || !dot)
+        return !follows_span;
     int32_t last = utf8_previous(text.at, &dot);
     int32_t before = char_before(text, dot);
     return last == '.' || (u_hasBinaryProperty(last, UCHAR_CASED) &&
@@ -68,7 +69,7 @@ bool sentence_starts_at(slice text, size_t pos, size_t plain_from)
     /* Only the wide signs of Chinese and Japanese need no space after them. */
     if (gap == pos)
         return (sign == 0x3002 || sign == 0xFF01 || sign == 0xFF1F) && u_isalnum(first);
-    return sign != '.' || end == plain_from || !is_inner_dot(text, end);
+    return sign != '.' || !is_inner_dot(text, end, end == plain_from);
 }
 
 /* ---- The step ---- */

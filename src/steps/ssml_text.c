@@ -152,7 +152,7 @@ static sayso_status run_in_mode(const wrapper *w, stretch *s, step_io *io, sayso
     sayso_status status = find_language(w, tag, &shared, error);
     if (status != SAYSO_OK)
         return status;
-    if (w->type == &speak_step && class_name.len)
+    if (shared && w->type == &speak_step && class_name.len)
         return say_as(s, shared, class_name, rest, io, error);
     return w->type->run(shared, s->state, io, error);
 }

@@ -21,6 +21,8 @@ MARKDOWN = [
     ("one<br>two <b>R&amp;D</b>", "one; two R and D"),
     (r"If $x \times y$ is \(4\), pay $5 or $6",
      "If x times y is four, pay five dollars or six dollars"),
+    (r"So $2x = \frac{1}{2}$, not $5 + $6", "So two X equals one half, not five dollars plus six dollars"),
+    ("$$\n- \\frac{a}{b}\n$$\n- {a}", "\n- (a) divided by (b)\n\n{a}."),
 ]
 SAY_AS = [
     ("characters", "", "ab12", "A B one two"),
@@ -89,6 +91,10 @@ class Live(CommandTest):
     def test_sentences_in_other_scripts(self):
         self.assertEqual(self.speak("--sentences", "-l", "hi", text="वह आया। 2 गए।\n\n好。走吧"),
                          "वह आया।\nदो गए।\n好。\n走吧\n")
+
+    def test_an_item_keeps_its_number(self):
+        self.assertEqual(self.speak("--sentences", "--markup=markdown", text="1. Take 2. Go"),
+                         "one. Take two.\nGo.\n")
 
     def test_say_as(self):
         for kind, form, written, spoken in SAY_AS:
