@@ -49,7 +49,7 @@ static bool find_ruled_line(md_cursor *c, md_move *m)
                         : *c->open.at == '*'            ? "*" MD_BLANKS
                         : *c->open.at == '_'            ? "_" MD_BLANKS
                                                         : "=" MD_BLANKS;
-    size_t len = md_skip(c, 0, signs);
+    size_t len = m->line.wants_stop ? 0 : md_skip(c, 0, signs);
     return len >= 3 && md_peek(c, len) == '\n' && skip_line(c, m, "rule");
 }
 
