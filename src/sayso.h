@@ -129,7 +129,8 @@ SAYSO_API const char *sayso_result_text(const sayso_result *result, size_t *len_
 
 enum {
     SAYSO_SPAN_LAST_RESORT = 1, /* no ordinary rule matched, so the text was read piece by piece */
-    SAYSO_SPAN_AMBIGUOUS = 2    /* a rule of another class would read it otherwise; see `details` */
+    SAYSO_SPAN_AMBIGUOUS = 2,   /* a rule of another class would read it otherwise; see `details` */
+    SAYSO_SPAN_ANSWER = 4       /* `match` or `parse` answers the whole line; see `details` */
 };
 
 /* A stretch of the input that a step changed or has something to say about. Offsets count from
@@ -237,6 +238,13 @@ SAYSO_API void sayso_string_free(char *text);
  * release *report, some lines on how well the model does, with sayso_string_free(). */
 SAYSO_API sayso_status sayso_train(const char *kind, const sayso_options *options, char **report,
                                    sayso_error *error);
+
+/* Runs the model for `match` that the option "model" names over the labelled phrases in the file
+ * that "gold" names. *report has a line for each figure, with a tab after its name: phrases,
+ * recall@1, recall@5, recall@10, mrr and no-match; or one JSON object, if the option "json" is on.
+ * Release it with sayso_string_free(). On failure it is NULL. */
+SAYSO_API sayso_status sayso_match_evaluate(const sayso_options *options, char **report,
+                                            sayso_error *error);
 
 /* ---- Scoring ----
  *

@@ -7,6 +7,7 @@ Its docstring is its heading.
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import random
@@ -303,8 +304,40 @@ def respell(bench: Bench) -> Rows:
                "time per word": f"{seconds / n_words / baseline:.0f}x"}
 
 
+def titles(bench: Bench) -> Rows:
+    """Speed of match, on 3,000 made-up ids of 11 labels each, and of parse, on one thread."""
+    rng = random.Random(1)
+    vocabulary = ["".join(rng.choice("bcdfghklmnprstv") + rng.choice("aeiou")
+                          for _ in range(rng.randint(2, 5))) for _ in range(8000)]
+    weights = list(itertools.accumulate(1 / (rank + 5) for rank in range(len(vocabulary))))
+
+    def label(own: str) -> str:
+        return " ".join([own, *rng.choices(vocabulary, cum_weights=weights, k=rng.randint(1, 3))])
+    rows = [(i, label(word)) for i, word in enumerate(vocabulary[-3000:]) for _ in range(11)]
+    taxonomy = bench.file("taxonomy.tsv", "".join(f"{i}\t{x}\n" for i, x in rows).encode())
+    phrases = [f"Senior {text[:-1]} ({rng.choice(NAMES)})" for _, text in rng.sample(rows, 20_000)]
+    requests = [f"Please turn on the kitchen lights for {rng.choice(['25 min', 'two hours'])}"
+                for _ in phrases]
+    paths = [bench.file(name, "\n".join(texts).encode())
+             for name, texts in (("phrases.txt", phrases), ("requests.txt", requests))]
+    model = bench.scratch / "match.model"
+    lexicon = Path(__file__).resolve().parents[1] / "examples" / "home.lexicon"
+    train: Command = [bench.sayso, "train", "match", "--taxonomy", taxonomy, "-o", model]
+    programs: list[tuple[str, Command, Path, int]] = [
+        ("train match", train, taxonomy, len(rows)),
+        ("match --top 10", [bench.sayso, "match", "-m", model, "--top", "10", "-j", "1", paths[0]],
+         paths[0], len(phrases)),
+        ("parse", [bench.sayso, "parse", "-m", lexicon, "-j", "1", paths[1]],
+         paths[1], len(requests))]
+    for name, command, path, n_lines in programs:
+        seconds = bench.seconds(command)
+        yield {"program": name, "seconds": f"{seconds:.2f}", "lines/s": f"{n_lines / seconds:.0f}",
+               "time over wc -w": f"{seconds / bench.seconds(['wc', '-w', path]):.0f}x",
+               "peak MB": bench.peak_mb(command)}
+
+
 SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth,
-                                           stream, lexicon, respell]
+                                           stream, lexicon, respell, titles]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:

@@ -21,7 +21,8 @@ bool command_uses(const command *c, const sayso_option_info *option)
 {
     const command *step;
     for (size_t i = 0; (c->flags & COMMAND_RUNS_CHAINS) && (step = command_at(i)); i++)
-        if (step->run == run_step && has_word(option->used_by, step->name))
+        if ((step->run == run_step || step->run == run_match) &&
+            has_word(option->used_by, step->name))
             return true;
     return has_word(option->used_by, c->name) ||
            ((c->flags & COMMAND_READS_TEXT) && has_word(option->used_by, "*"));

@@ -53,6 +53,7 @@ int run_audit(const invocation *call);
 int run_languages(const invocation *call);
 int run_compile(const invocation *call);
 int run_test(const invocation *call);
+int run_match(const invocation *call);
 int run_train(const invocation *call);
 
 /* ---- arguments.c ---- */

@@ -88,6 +88,14 @@ void json_add_result(buf *out, slice line, const sayso_result *result)
     json_add_mended(out, line);
     buf_add_string(out, ",\"output\":");
     buf_add_json(out, output);
+    for (size_t i = sayso_result_n_spans(result); i-- > 0;) {
+        const sayso_span *span = sayso_result_span(result, i);
+        if (span->flags & SAYSO_SPAN_ANSWER) { /* it takes the place of the spans */
+            add_members(out, span->details);
+            buf_add_string(out, "}\n");
+            return;
+        }
+    }
     buf_add_string(out, ",\"spans\":[");
     for (size_t i = 0; i < sayso_result_n_spans(result); i++) {
         if (i)

@@ -1,6 +1,7 @@
 /* Finding the spans of spoken text. An index of words tells which rules to try at a word. */
 #include "engine/hear.h"
 
+#include <unicode/uchar.h>
 #include <utf8proc.h>
 
 #include "engine/classify.h"
@@ -243,6 +244,52 @@ sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, s
             return status;
     }
     *span = (heard_span){.start = stop, .end = stop};
+    return SAYSO_OK;
+}
+
+bool hear_is_unspaced(int32_t c)
+{
+    int kind = c < 0xE00 ? U_LB_ALPHABETIC : u_getIntPropertyValue(c, UCHAR_LINE_BREAK);
+    return kind == U_LB_IDEOGRAPHIC || kind == U_LB_COMPLEX_CONTEXT ||
+           kind == U_LB_CONDITIONAL_JAPANESE_STARTER;
+}
+
+static const pack_rule *rule_if_of_class(const pack *p, uint32_t place, slice class_name)
+{
+    const pack_rule *rule = &p->rules[p->lists[p->info->write_order.first + place]];
+    return slice_equals(slice_of(pack_string(p, rule->class_name)), class_name) ? rule : NULL;
+}
+
+bool hear_knows_class(const pack *p, slice class_name)
+{
+    for (uint32_t i = 0; i < p->info->write_order.n; i++)
+        if (rule_if_of_class(p, i, class_name))
+            return true;
+    return false;
+}
+
+/* What `write` would do comes first. A rule that it would not use must then read further. */
+sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_error *error)
+{
+    const pack *p = &h->lang->pack;
+    *span = (heard_span){0};
+    if (h->shapes.failed)
+        return error_memory(error);
+    h->stop = h->words.len;
+    h->may_end_unspaced = true;
+    size_t limit = begin_place(h, 0);
+    for (int pass = 0; pass < 2; pass++) {
+        h->skips_conditions = pass > 0;
+        for (uint32_t i = 0; i < p->info->write_order.n; i++) {
+            const pack_rule *rule = rule_if_of_class(p, i, class_name);
+            if (!rule ||
+                (!pass && !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
+                continue;
+            sayso_status status = hear_rule(h, rule, 0, limit, span);
+            if (status != SAYSO_OK)
+                return classifier_report(p, rule, status, error);
+        }
+    }
     return SAYSO_OK;
 }
 

@@ -38,6 +38,7 @@ typedef struct hearer {
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
     size_t in_sight; /* a span that starts before this has all that it could take or look at */
     size_t stop;     /* no span goes past this */
+    bool may_end_unspaced, skips_conditions; /* set by hearer_expect() */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
     VEC(heard_value) values;
@@ -56,6 +57,16 @@ void hearer_begin(hearer *h, const language *lang, slice text, bool final);
  * writing. If there is none, span->rule is NULL, and span->start is how far the text is plain.
  * `stop` is where the user's lexicon takes over, or the end of the text. */
 sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error);
+
+/* Reads the start of the text as one class, for a caller that expects it there. So it also takes
+ * what `write` would leave in words, such as "five". If there is none, span->rule is NULL. */
+sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_error *error);
+
+/* Whether some rule writes this class. */
+bool hear_knows_class(const pack *p, slice class_name);
+
+/* Whether a letter belongs to a script that has no spaces between its words. */
+bool hear_is_unspaced(int32_t c);
 
 /* Tries one rule on the words from start to limit. It takes over *best if it reads further. */
 sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,

@@ -147,6 +147,12 @@ static void print_digits(buf *out, slice written, int32_t zero)
     }
 }
 
+static bool cuts_word(const hearer *h, size_t end)
+{
+    return pack_inside_word(&h->lang->pack, h->shapes.text, end) &&
+           !(h->may_end_unspaced && hear_is_unspaced(utf8_previous(h->shapes.text.at, &end)));
+}
+
 /* What is printed must be something that the rule itself would read: there is no 45th of March. */
 static void finish(parse *s, size_t len)
 {
@@ -156,7 +162,7 @@ static void finish(parse *s, size_t len)
         len--;
     size_t end = s->start + len;
     if (end <= s->best->end || (end < h->words.len && utf8_is_trail(h->words.at[end])) ||
-        pack_inside_word(p, h->shapes.text, end))
+        cuts_word(h, end))
         return;
     fields f;
     get_fields(s, &f);
@@ -169,7 +175,10 @@ static void finish(parse *s, size_t len)
         if (utf8_valid_prefix(written) != written.len ||
             !shape_is_whole(&h->shapes, p->info->shape, written, (uint32_t)(s->rule - p->rules)))
             continue;
-        if (!shape_failed_condition(&h->shapes, &s->rule->writing, s->start, end, written)) {
+        if (h->may_end_unspaced && slice_equals(written, (slice){s->words.at, len}))
+            break; /* the rule only shields its words */
+        if (h->skips_conditions ||
+            !shape_failed_condition(&h->shapes, &s->rule->writing, s->start, end, written)) {
             print_digits(&h->written, written, h->lang->zero);
             *s->best = (heard_span){s->rule, s->start, end, buf_slice(&h->written)};
         }
@@ -231,7 +240,8 @@ sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t li
     s.start = start;
     s.best = best;
     s.present = 0;
-    uint32_t n_says = follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
+    uint32_t n_says =
+        h->skips_conditions || follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
     for (uint32_t i = 0; i < n_says; i++) {
         const pack_template *say = &p->templates[rule->says.first + i];
         if (!say->is_one_way)

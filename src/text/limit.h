@@ -173,6 +173,23 @@ enum {
 
     /* The most that the option "max-sentence" takes. A sentence is held until it ends. */
     LIMIT_SENTENCE_CHARS = 10000,
+    /* For `match`: a phrase, label or context; all the distinct text that a model learns from,
+     * whose places are stored in 32 bits; and the answers for one phrase, which are kept in order.
+     */
+    LIMIT_PHRASE_BYTES = 64 * 1024,
+    LIMIT_MATCH_DATA_BYTES = 256 << 20,
+    LIMIT_MATCHES = 1000,
+
+    /* For `parse`: a line, a lexicon's text, its layers, the wordings that all its brackets stand
+     * for, the units that one pattern can take, the text of a number, time or the like, and all
+     * the values of a line, which templates could double in every layer. */
+    LIMIT_PARSE_LINE_BYTES = 1 << 20,
+    LIMIT_PARSE_LEXICON_BYTES = 64 << 20,
+    LIMIT_PARSE_LAYERS = 16,
+    LIMIT_PARSE_WORDINGS = 1000000,
+    LIMIT_PARSE_UNITS = 64,
+    LIMIT_PARSE_VALUE_BYTES = 160,
+    LIMIT_PARSE_VALUES_BYTES = 64 << 20,
 
     /* Arcs that the walker may follow for one span, in any direction. */
     LIMIT_WALK_STEPS = 2000000
