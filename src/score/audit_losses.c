@@ -4,6 +4,7 @@
 
 #include "score/audit.h"
 #include "text/error.h"
+#include "text/limit.h"
 #include "text/utf8.h"
 
 enum { ZERO_WIDTH_NON_JOINER = 0x200C, MAX_DECOMPOSITION = 32 };
@@ -173,8 +174,12 @@ sayso_status audit_line(auditor *a, slice before, slice after, sayso_error *erro
     if (status != SAYSO_OK)
         return status;
     /* Where numbers were spelled out or written down, letters come and go for a good reason. */
-    if (list_characters(a, before, &a->before) == list_characters(a, after, &a->after) &&
-        a->before.n)
+    bool keeps_digits =
+        list_characters(a, before, &a->before) == list_characters(a, after, &a->after);
+    if (a->before.n > LIMIT_SCORE_WORDS || a->after.n > LIMIT_SCORE_WORDS)
+        return error_set(error, SAYSO_ERROR_LIMIT, "the line has more than %d characters; split it",
+                         LIMIT_SCORE_WORDS);
+    if (keeps_digits && a->before.n)
         judge_words(a);
     VEC_EACH (c, a->before)
         a->n_words += *c == ' ';

@@ -92,7 +92,8 @@ enum {
     LIMIT_BAND_CELLS = 4 * 1024 * 1024,
 
     /* One utterance to score: some twenty hours of speech. Aligning takes up to a byte for each 64
-     * pairs of words, and time for each 64 pairs of characters. */
+     * pairs of words, and time for each 64 pairs of characters. An audit aligns characters, so
+     * there the first limit counts those. */
     LIMIT_SCORE_WORDS = 200000,
     LIMIT_SCORE_BYTES = 4 * 1024 * 1024,
 

@@ -246,6 +246,8 @@ class Inputs(ScoreTest):
     def test_past_the_limit(self):
         files = self.write(["a", "a " * 200_001], ["a", "b"])
         self.assertRegex(self.message("score", *files, status=1), "ref.txt:2: .*200000 words")
+        files = self.write(["abcd " * 50_000], ["b"])
+        self.assertRegex(self.message("audit", *files, status=1), "ref.txt:1: .*200000 characters")
 
 
 class Reports(ScoreTest):
