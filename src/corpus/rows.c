@@ -201,7 +201,7 @@ static bool put_back(batch *b, const sayso_job *job, record *r, batch_row *row)
         if (record_parse(r, NULL) != SAYSO_OK)
             return false;
         record_set(r, job->into, text, &b->held);
-    } else if (row->is_changed) {
+    } else if (row->is_changed || (row->is_row && b->source->layout->format->always_encodes)) {
         r->raw = row->raw;
         record_replace(r, row->field, text, &b->held);
     } else {

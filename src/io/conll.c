@@ -60,5 +60,9 @@ static void encode(record *r, slice raw, slice text, buf *out)
     }
 }
 
-const record_format conll_format = {
-    .name = "conll", .measure = measure, .parse = parse, .decode = decode, .encode = encode};
+const record_format conll_format = {.name = "conll",
+                                    .measure = measure,
+                                    .parse = parse,
+                                    .decode = decode,
+                                    .encode = encode,
+                                    .always_encodes = true};

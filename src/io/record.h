@@ -106,6 +106,8 @@ struct record_format {
     sayso_status (*decode)(record *r, slice raw, bool to_put_back, buf *out, sayso_error *error);
     void (*encode)(record *r, slice raw, slice text, buf *out);
 
+    bool always_encodes; /* a row is written anew even if its text has not changed */
+
     /* Adds the record with a new field. NULL if the format has no room for one. */
     void (*add)(record *r, const char *name, slice text, buf *out);
 };

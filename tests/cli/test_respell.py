@@ -74,6 +74,14 @@ class StoredModel(CommandTest):
             "ppl\tpeople\nr\tare\nwalkin\twalking\nin\tin\nthe\tthe\ngar\tgarden\nden\t\n\n\n"
             "u\tyou\nr\tare\nsingin\tsinging\nalot\ta lot\n")
 
+    def test_conll_has_two_columns_where_nothing_changes(self):
+        self.assertEqual(self.respell("we\r\nwere\r\n\r\nagain", "--format", "conll").split(),
+                         ["we", "we", "were", "were", "again", "again"])
+
+    def test_conll_without_blank_lines(self):
+        self.assertEqual(self.respell("ppl\nr\nwalkin\n" * 20000, "--format", "conll"),
+                         "ppl\tpeople\nr\tare\nwalkin\twalking\n" * 20000)
+
     def test_long_lines_and_long_words(self):
         self.assertEqual(self.respell("ppl r walkin " * 30000 + "\n"),
                          "people are walking " * 30000 + "\n")

@@ -145,9 +145,9 @@ static void describe_words(const respell_model *model, slice words, candidate *c
     f[F_AS_WORD] = INFINITY;
     f[F_LISTED] = 1;
     c->ending = counted(model, spelling_ending(words));
-    for (slice word; slice_split(&words, ' ', &word); f[F_N_WORDS]++) {
+    for (slice word; slice_split(&words, ' ', &word);) {
         c->last_word = counted(model, slice_hash(word));
-        if (f[F_N_WORDS] == 0)
+        if (f[F_N_WORDS]++ == 0)
             c->first_word = c->last_word;
         f[F_AS_WORD] = fminf(f[F_AS_WORD], c->last_word.count);
         f[F_LISTED] *= respell_count(model, key_of(KEY_LISTED, c->last_word.key));

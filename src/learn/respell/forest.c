@@ -22,11 +22,12 @@ float forest_score(forest trees, const float *features)
     for (size_t first = 0; first < trees.n; first += ABREAST) {
         const forest_tree *tree = trees.at + first;
         size_t at[ABREAST] = {1, 1, 1, 1, 1, 1, 1, 1};
-        for (int depth = 0; depth < FOREST_DEPTH; depth++)
+        for (int depth = 0; depth < FOREST_DEPTH; depth++) {
 #pragma GCC unroll 8
             for (int i = 0; i < ABREAST; i++)
                 at[i] = 2 * at[i] +
                         (features[tree[i].forks[at[i]].feature] > tree[i].forks[at[i]].limit);
+        }
 #pragma GCC unroll 8
         for (int i = 0; i < ABREAST; i++)
             score += tree[i].leaves[at[i] - FOREST_LEAVES];

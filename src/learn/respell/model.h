@@ -61,7 +61,8 @@ typedef struct list_view {
 typedef struct letter_gram {
     float chance;  /* of its last letter after the others */
     float backoff; /* the share left for letters never seen after it; 0 if it is never extended */
-    uint32_t shorter; /* the gram without its first letter */
+    uint32_t shorter;   /* the gram without its first letter */
+    uint32_t next_bits; /* bit c % 32 for each letter c seen after it, to spare most lookups */
 } letter_gram;
 
 typedef struct respell_model {

@@ -13,14 +13,14 @@ enum { GRAM_LETTERS = 7 };
 
 void word_start_add(word_start *w, const respell_model *model, int32_t c)
 {
-    __builtin_prefetch(
-        &model->gram_links.at[first_slot(key_of(w->gram, (uint64_t)c), model->gram_links.n)]);
     if (w->share) {
         w->key = key_of(w->key, (uint64_t)c);
         w->share = frozen_get(model->prefixes, w->key);
     }
     for (uint32_t gram = w->gram;; gram = model->grams[gram].shorter) {
-        uint32_t longer = frozen_get(model->gram_links, key_of(gram, (uint64_t)c));
+        uint32_t longer = model->grams[gram].next_bits >> c % 32 & 1
+                              ? frozen_get(model->gram_links, key_of(gram, (uint64_t)c))
+                              : 0;
         if (longer && longer < model->n_grams) {
             w->by_letters *= model->grams[longer].chance;
             w->gram = model->grams[longer].backoff > 0 ? longer : model->grams[longer].shorter;
@@ -63,7 +63,7 @@ float vocabulary_log(const respell_model *model, slice words, float *by_letters)
 struct counted_gram {
     uint32_t parent, shorter, n_letters;
     uint32_t count;
-    uint32_t n_after, n_kinds_after;
+    uint32_t n_after, n_kinds_after, next_bits;
 };
 
 /* A shorter gram is counted only when the longer is new, as Kneser and Ney have it. */
@@ -83,6 +83,7 @@ static uint32_t count_gram(vocabulary *v, uint32_t parent, int32_t c)
         }
         *tally_at(&v->links, key) = gram;
         v->grams.at[parent].n_kinds_after++;
+        v->grams.at[parent].next_bits |= 1U << c % 32;
     }
     v->grams.at[gram].count++;
     v->grams.at[parent].n_after++;
@@ -122,12 +123,12 @@ void vocabulary_finish(vocabulary *v, buf *sections)
     if (begin(v) && buf_reserve(out, v->grams.n * sizeof(letter_gram))) {
         letter_gram *grams = (letter_gram *)out->at;
         out->len = v->grams.n * sizeof *grams;
-        grams[0] = (letter_gram){NEW_LETTER, 1, 0};
+        grams[0] = (letter_gram){NEW_LETTER, 1, 0, v->grams.at[0].next_bits};
         for (size_t i = 1; i < v->grams.n; i++) {
             const struct counted_gram *gram = &v->grams.at[i], *parent = &v->grams.at[gram->parent];
             grams[i] = (letter_gram){((float)gram->count - DISCOUNT) / (float)parent->n_after +
                                          backoff_of(parent) * grams[gram->shorter].chance,
-                                     backoff_of(gram), gram->shorter};
+                                     backoff_of(gram), gram->shorter, gram->next_bits};
         }
     }
     out->failed |= v->failed;
