@@ -307,8 +307,8 @@ def respell(bench: Bench) -> Rows:
 def titles(bench: Bench) -> Rows:
     """Speed of match, on 3,000 made-up ids of 11 labels each, and of parse, on one thread."""
     rng = random.Random(1)
-    vocabulary = ["".join(rng.choice("bcdfghklmnprstv") + rng.choice("aeiou")
-                          for _ in range(rng.randint(2, 5))) for _ in range(8000)]
+    letters = "".join(WORDS)  # as frequent as in English
+    vocabulary = ["".join(rng.choices(letters, k=rng.randint(4, 11))) for _ in range(8000)]
     weights = list(itertools.accumulate(1 / (rank + 5) for rank in range(len(vocabulary))))
 
     def label(own: str) -> str:

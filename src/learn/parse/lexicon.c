@@ -21,7 +21,7 @@ typedef struct reading {
     parse_source source;
 } reading;
 
-static bool is_gap(int32_t c)
+bool parse_is_space(int32_t c)
 {
     return c == '\t' || utf8proc_category(c) == UTF8PROC_CATEGORY_ZS;
 }
@@ -32,9 +32,9 @@ uint32_t parse_next_letter(slice text, size_t *pos)
     int32_t c = utf8_next(text.at, pos);
     bool has_letter_before = start && utf8proc_category(utf8_previous(text.at, &(size_t){start})) <=
                                           UTF8PROC_CATEGORY_ME;
-    if (!is_gap(c) && (c != '-' || !has_letter_before))
+    if (!parse_is_space(c) && (c != '-' || !has_letter_before))
         return (uint32_t)(c == 0x2019 ? '\'' : utf8proc_tolower(utf8proc_toupper(c)));
-    for (size_t next = *pos; *pos < text.len && is_gap(utf8_next(text.at, &next));)
+    for (size_t next = *pos; *pos < text.len && parse_is_space(utf8_next(text.at, &next));)
         *pos = next;
     if (*pos < text.len && (hear_is_unspaced(utf8_next(text.at, &(size_t){*pos})) ||
                             (start && hear_is_unspaced(utf8_previous(text.at, &start)))))

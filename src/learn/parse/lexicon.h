@@ -58,6 +58,8 @@ static inline bool parse_follow(const parse_lexicon *lex, uint32_t *node, uint32
     return key_set_find(&lex->arcs, (slice){(const char *)arc, sizeof arc}, node);
 }
 
+bool parse_is_space(int32_t c);
+
 /* The next letter of a phrase as the trie has it: in lower case, with one space for any break
  * between words, and none beside a script that needs none. */
 uint32_t parse_next_letter(slice text, size_t *pos);

@@ -130,7 +130,7 @@ sayso_status parser_cut_words(parser *p, sayso_error *error)
     for (size_t pos = 0; pos < p->line.len && !p->failed;) {
         parse_unit unit = {.start = pos, .end = pos, .first_meaning = p->meanings.n};
         bool is_gap = is_gap_at(p->line, pos);
-        if (p->line.at[pos] != ' ')
+        if (!parse_is_space(utf8_next(p->line.at, &(size_t){pos})))
             offer_phrases(p, &unit);
         sayso_status status =
             is_gap || !p->lex->lang ? SAYSO_OK : parser_offer_values(p, &unit, error);
