@@ -69,7 +69,7 @@ static sayso_status open_source(run *r, job_source *source)
     if (!(source->layout = mem_new(1, sizeof *source->layout)))
         return error_memory(&r->error);
     sayso_status status = open_input(r, source);
-    r->from.from.is_live = r->job->is_live;
+    r->from.from.is_live = r->job->is_live && r->from.from.in.may_stall;
     if (status == SAYSO_OK)
         status = records_begin(&r->from, &setup, &r->error);
     *source->layout = r->from.layout; /* which must outlive the reading; see close_source() */

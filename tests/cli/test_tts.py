@@ -21,7 +21,8 @@ MARKDOWN = [
     ("one<br>two <b>R&amp;D</b>", "one; two R and D"),
     (r"If $x \times y$ is \(4\), pay $5 or $6",
      "If x times y is four, pay five dollars or six dollars"),
-    (r"So $2x = \frac{1}{2}$, not $5 + $6", "So two X equals one half, not five dollars plus six dollars"),
+    (r"So $2x = \frac{1}{2}$, not $5 + $6",
+     "So two X equals one half, not five dollars plus six dollars"),
     ("$$\n- \\frac{a}{b}\n$$\n- {a}", "\n- (a) divided by (b)\n\n{a}."),
 ]
 SAY_AS = [
