@@ -36,7 +36,7 @@ typedef struct batch {
     /* Only after batch_run_rows(). In `before` and `after`, an LF follows each row's text. */
     VEC(batch_row) rows;
     buf before, after, details;
-    VEC(sayso_span) spans;
+    VEC(sayso_span) spans; /* whose details are no longer there */
 } batch;
 
 /* Empties all but the block and its place. */

@@ -113,9 +113,11 @@ static sayso_status read_alphabet(filters *f, const sayso_options *options, says
 sayso_status filters_open(filters *f, const sayso_options *options, sayso_error *error)
 {
     const char *share = sayso_options_get(options, "min-script");
-    *f = (filters){.max_chars = SIZE_MAX,
-                   .drops_guesses = options_on(options, "drop-guesses"),
-                   .dedupes = options_on(options, "dedupe")};
+    *f = (filters){.max_chars = SIZE_MAX, .dedupes = options_on(options, "dedupe")};
+    if (options_on(options, "drop-guesses"))
+        f->guess_flags = SAYSO_SPAN_LAST_RESORT | SAYSO_SPAN_AMBIGUOUS;
+    else if (options_on(options, "drop-last-resort"))
+        f->guess_flags = SAYSO_SPAN_LAST_RESORT;
     if (!share && sayso_options_get(options, "script"))
         share = "0.5";
     sayso_status status = read_length(options, "min-length", &f->min_chars, error);

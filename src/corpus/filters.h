@@ -26,7 +26,8 @@ typedef struct filters {
     size_t min_chars, max_chars;
     double min_script_share; /* 0 if it is off */
     struct USet *alphabet;
-    bool drops_guesses, dedupes;
+    unsigned guess_flags; /* a span with any of these drops its row */
+    bool dedupes;
 } filters;
 
 /* Close them after a failure too. */
@@ -46,10 +47,5 @@ sayso_status filters_find_scripts(const sayso_options *options, script_list *scr
 /* Judges the text that the steps gave by its length, script and alphabet, and adds the detail of a
  * rejection. */
 reason filters_judge(const filters *f, const script_list *scripts, slice text, buf *detail);
-
-static inline bool span_is_guess(const sayso_span *span)
-{
-    return span->flags & (SAYSO_SPAN_LAST_RESORT | SAYSO_SPAN_AMBIGUOUS);
-}
 
 #endif

@@ -41,7 +41,7 @@ static sayso_status read_form(sayso_job *job, const char *steps, sayso_error *er
     job->checks = options_on(job->options, "check");
     job->takes_inventory = options_on(job->options, "inventory");
     job->needs_spans = job->checks || (job->json && !job->takes_inventory) || job->keeps_stats ||
-                       job->filters.drops_guesses;
+                       job->filters.guess_flags;
     if (job->is_corpus && (job->checks || job->takes_inventory))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "a corpus job lists such things with \"report\"");

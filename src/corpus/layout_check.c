@@ -24,8 +24,8 @@ static sayso_status check_encoding(const records *file, sayso_error *error)
     return SAYSO_ERROR_ENCODING;
 }
 
-/* A misspelt name would turn every row into a reject. */
-static sayso_status check_key(records *file, sayso_error *error)
+/* A misspelt name would fail, or be passed over, in every row. */
+static sayso_status check_key(records *file, const char *name, const char *flag, sayso_error *error)
 {
     enum { MIN_ROWS = 2, MAX_LISTED = 12 };
     record *row = &file->row;
@@ -38,7 +38,7 @@ static sayso_status check_key(records *file, sayso_error *error)
         record_cut(row, &file->layout, &rest, &line);
         if (record_parse(row, NULL) != SAYSO_OK || !row->is_row)
             continue;
-        is_found = record_find(row, NULL, &raw);
+        is_found = record_find(row, name, &raw);
         for (size_t i = 0; !is_found && !n_rows && i < row->fields.n && i < MAX_LISTED; i++)
             buf_printf(&keys, "%s%.*s", i ? ", " : "; the first has ",
                        (int)row->fields.at[i].name.len, row->fields.at[i].name.at);
@@ -48,10 +48,24 @@ static sayso_status check_key(records *file, sayso_error *error)
         !is_found && n_rows >= (file->from.in.may_stall ? LIMIT_HEADER_LINES : MIN_ROWS);
     if (is_missing)
         error_describe(error, SAYSO_ERROR_FORMAT,
-                       "%s: no row at its start has a field \"%s\", so give --field%s",
-                       file->layout.name, file->layout.text_field.at, buf_string(&keys));
+                       "%s: no row at its start has a field \"%s\", so give %s%s",
+                       file->layout.name, name, flag, buf_string(&keys));
     buf_free(&keys);
     return is_missing ? SAYSO_ERROR_FORMAT : SAYSO_OK;
+}
+
+static sayso_status check_output_name(const sayso_job *job, const record_layout *layout,
+                                      sayso_error *error)
+{
+    char delimiter;
+    const char *path = sayso_options_get(job->options, "output");
+    const record_format *named =
+        path ? records_format_by_name(&(records_setup){0}, path, &delimiter) : NULL;
+    if (!named || named == &text_format || named == layout->format || job->reading.format)
+        return SAYSO_OK;
+    return error_set(
+        error, SAYSO_ERROR_USAGE, "%s would hold %s, as %s does: formats are not converted", path,
+        layout->format == &table_format ? "a table" : layout->format->name, layout->name);
 }
 
 sayso_status layout_check(const sayso_job *job, records *file, sayso_error *error)
@@ -62,7 +76,12 @@ sayso_status layout_check(const sayso_job *job, records *file, sayso_error *erro
     if (!job->is_strict && layout->likely_encoding)
         status = check_encoding(file, error);
     if (status == SAYSO_OK && layout->format == &jsonl_format)
-        status = check_key(file, error);
+        status =
+            check_key(file, layout->text_field.at ? layout->text_field.at : "", "--field", error);
+    if (status == SAYSO_OK && layout->format == &jsonl_format && job->lang_field)
+        status = check_key(file, job->lang_field, "another --lang-field", error);
+    if (status == SAYSO_OK && job->is_corpus && job_rewrites(job) && file->pending.len)
+        status = check_output_name(job, layout, error);
     if (status == SAYSO_OK && layout->format == &table_format) {
         status = table_need_column(layout, field, error);
         if (status == SAYSO_OK && job->lang_field)

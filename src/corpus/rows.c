@@ -48,21 +48,21 @@ static reason take_text(batch *b, const sayso_job *job, lanes *mine, record *r, 
     if (!(row->is_row = r->is_row))
         return REASON_NONE;
     size_t start = b->before.len;
-    if (job->lang_field) {
-        /* A row that names no language is in the job's own. */
-        (void)record_get(r, job->lang_field, &b->before, NULL);
-        slice tag = record_trim(extent_in(&b->before, extent_from(&b->before, start)));
-        b->before.len = start;
-        if (lanes_find(mine, tag, &row->lane, cause) != SAYSO_OK)
-            return REASON_LANGUAGE;
-    }
     if (record_take(r, NULL, &row->field, &b->before, cause) != SAYSO_OK) {
         b->before.len = start;
         return REASON_UNREADABLE;
     }
     row->before = extent_from(&b->before, start);
     buf_add_byte(&b->before, '\n');
-    return REASON_NONE;
+    if (!job->lang_field)
+        return REASON_NONE;
+
+    /* A row that names no language is in the job's own. */
+    start = b->before.len;
+    (void)record_get(r, job->lang_field, &b->before, NULL);
+    slice tag = record_trim(extent_in(&b->before, extent_from(&b->before, start)));
+    b->before.len = start;
+    return lanes_find(mine, tag, &row->lane, cause) == SAYSO_OK ? REASON_NONE : REASON_LANGUAGE;
 }
 
 static bool take_texts(batch *b, const sayso_job *job, lanes *mine, record *r)
@@ -155,14 +155,16 @@ static bool run_texts(batch *b, const sayso_job *job, lanes *mine)
 
 /* ---- Judging ---- */
 
-static reason find_guess(batch *b, const batch_row *row)
+static reason find_guess(batch *b, const batch_row *row, unsigned flags)
 {
     for (size_t i = 0; i < row->spans.len; i++) {
         const sayso_span *span = &b->spans.at[row->spans.start + i];
-        if (!span_is_guess(span))
+        if (!(span->flags & flags))
             continue;
         slice token = sample_token(extent_in(&b->before, row->before), span);
-        buf_printf(&b->details, "the reading of \"%.*s\" is a guess", (int)token.len, token.at);
+        buf_printf(&b->details, "\"%.*s\" %s", (int)token.len, token.at,
+                   span->flags & SAYSO_SPAN_LAST_RESORT ? "was read piece by piece"
+                                                        : "could be of another class");
         return REASON_GUESS;
     }
     return REASON_NONE;
@@ -173,8 +175,8 @@ static void judge(batch *b, const sayso_job *job, batch_row *row)
     slice text = extent_in(&b->after, row->after);
     size_t start = b->details.len;
     row->rejected = filters_judge(&job->filters, &row->lane.chain->scripts, text, &b->details);
-    if (!row->rejected && job->filters.drops_guesses)
-        row->rejected = find_guess(b, row);
+    if (!row->rejected && job->filters.guess_flags)
+        row->rejected = find_guess(b, row, job->filters.guess_flags);
     row->detail = extent_from(&b->details, start);
     if (row->rejected || !job->filters.dedupes)
         return;

@@ -20,6 +20,7 @@ static const char style[] =
     ".bar{height:.7rem;margin:.4rem 0 .7rem;border-radius:2px}\n"
     "th:nth-child(1){width:19%}th:nth-child(2){width:11%}th:nth-child(3){width:19%}\n"
     ".wide th:nth-child(3){width:auto}\n"
+    "td div small{display:block;margin-bottom:.3rem}\n"
     "del{color:var(--bad);text-decoration:none}ins{color:var(--good);text-decoration:none}\n"
     ".tiles{display:grid;grid-template-columns:repeat(auto-fill,minmax(7.6rem,1fr));gap:.35rem}\n"
     ".tiles div{background:var(--panel);border-radius:6px;padding:.3rem;text-align:center;"

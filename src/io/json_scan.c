@@ -1,17 +1,20 @@
 /* Scanning JSON. */
 #include "io/json_scan.h"
 
+#include <unicode/utf8.h>
+
 #include "text/limit.h"
 #include "text/vec.h"
 
-static char peek(json_walk *w)
+static inline char peek(json_walk *w)
 {
-    while (w->at < w->end && (*w->at == ' ' || *w->at == '\t' || *w->at == '\r' || *w->at == '\n'))
-        w->at++;
-    return w->at < w->end ? *w->at : '\0';
+    for (; w->at < w->end; w->at++)
+        if (*w->at > ' ' || (*w->at != ' ' && *w->at != '\t' && *w->at != '\r' && *w->at != '\n'))
+            return *w->at;
+    return '\0';
 }
 
-static bool accept(json_walk *w, char byte)
+static inline bool accept(json_walk *w, char byte)
 {
     bool is_there = peek(w) == byte;
     w->at += is_there;
@@ -115,20 +118,18 @@ bool json_walk_next(json_walk *walk, slice *key, slice *value)
     return !walk->failed;
 }
 
-/* The value of "\uXXXX" at `at`, or -1. */
-static int32_t escaped_unit(const char *at, const char *end)
+/* The value of "\uXXXX" at `at`, or -1. Python writes all but ASCII so, which makes this hot. */
+static inline int32_t escaped_unit(const char *at, const char *end)
 {
+    enum { HEX = 16 };
+    static const uint8_t digits[UINT8_MAX + 1] = {
+        ['0'] = HEX,      17, 18, 19, 20, 21, 22, 23, 24, 25, ['A'] = HEX + 10, 27, 28, 29, 30, 31,
+        ['a'] = HEX + 10, 27, 28, 29, 30, 31};
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
         return -1;
-    int32_t unit = 0;
-    for (int i = 2; i < 6; i++) {
-        unsigned digit = (unsigned char)at[i] - (unsigned)'0';
-        unsigned letter = ((unsigned char)at[i] | 0x20U) - 'a';
-        if (digit > 9 && letter > 5)
-            return -1;
-        unit = unit << 4 | (int32_t)(digit <= 9 ? digit : letter + 10);
-    }
-    return unit;
+    const unsigned char *s = (const unsigned char *)at + 2;
+    int a = digits[s[0]], b = digits[s[1]], c = digits[s[2]], d = digits[s[3]];
+    return a & b & c & d & HEX ? (a - HEX) << 12 | (b - HEX) << 8 | (c - HEX) << 4 | (d - HEX) : -1;
 }
 
 bool json_add_unescaped(buf *out, slice string, bool replaces_invalid)
@@ -138,7 +139,9 @@ bool json_add_unescaped(buf *out, slice string, bool replaces_invalid)
     const char *at = string.at + 1;
     const char *end = string.at + string.len - 1;
     while (at < end) {
-        if (*at != '\\') {
+        if (*at != '\\' && at[1] == '\\') { /* a space between two escaped words */
+            buf_add_byte(out, *at++);
+        } else if (*at != '\\') {
             const char *next = memchr(at, '\\', (size_t)(end - at));
             buf_add(out, at, (size_t)((next ? next : end) - at));
             at = next ? next : end;
@@ -163,7 +166,8 @@ bool json_add_unescaped(buf *out, slice string, bool replaces_invalid)
                 return false;
             c = 0xFFFD;
         }
-        buf_add_char(out, c);
+        if (buf_reserve(out, U8_MAX_LENGTH))
+            U8_APPEND_UNSAFE(out->at, out->len, c);
     }
     return true;
 }

@@ -52,11 +52,24 @@ void buf_printf(buf *b, const char *format, ...)
     va_end(args);
 }
 
+/* Whether any of eight bytes is a control, a quote or a backslash. */
+static bool needs_escape(const char *at)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t borrows =
+        (bytes - ones * ' ') | ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones);
+    return borrows & ~bytes & ones * 0x80;
+}
+
 void buf_add_json(buf *b, slice text)
 {
     size_t copied = 0;
     buf_add_byte(b, '"');
     for (size_t i = 0; i < text.len; i++) {
+        while (text.len - i > sizeof(uint64_t) && !needs_escape(text.at + i))
+            i += sizeof(uint64_t);
         unsigned char c = (unsigned char)text.at[i];
         if (c >= 0x20 && c != '"' && c != '\\')
             continue;

@@ -51,7 +51,10 @@ class Filters(CorpusTest):
             self.assert_filters(flags, ["a b'a"], {"abc": "alphabet", "a1": "alphabet"})
 
     def test_guesses(self):
-        self.assert_filters(["--steps=speak", "--drop-guesses"], ["It costs $5."], {"a ¤": "guess"})
+        self.assert_filters(["--steps=speak", "--drop-guesses"], ["It costs $5."],
+                            {"a ¤": "guess", "the Act 2017 gave": "guess"})
+        self.assert_filters(["--steps=speak", "--drop-last-resort"], ["the Act 2017 gave"],
+                            {"a ¤": "guess"})
 
     def test_duplicates(self):
         self.assert_filters(["--steps=speak", "--dedupe"], ["Pay $5!", "pay six", "...", "!"],
@@ -175,6 +178,10 @@ class Folders(CorpusTest):
         self.assertEqual(self.output("corpus", "-q", "a.csv", "b.csv"), "id,text\na,a\nb,b\n")
         self.assertIn("differ in their columns",
                       self.message("corpus", "a.csv", "c.csv", "-o", "out", status=1))
+
+    def test_a_name_does_not_convert_the_format(self):
+        self.assertIn("not converted",
+                      self.message("corpus", "in/b/c.tsv.gz", "-o", "c.jsonl", status=2))
 
     def test_no_output_may_be_an_input_or_another_output(self):
         (self.dir / "link").symlink_to("in/a.txt")
