@@ -38,7 +38,7 @@ void charset_close(charset *c)
 void charset_convert(charset *c, slice bytes, bool is_last, buf *out)
 {
     const char *end = bytes.at + bytes.len;
-    UChar units[2048];
+    UChar units[2048] = {0};
     size_t n = 0;
     for (UErrorCode code = U_BUFFER_OVERFLOW_ERROR; U_FAILURE(code);) {
         UChar *to = units + n;

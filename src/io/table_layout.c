@@ -194,7 +194,7 @@ static sayso_status apply(search *s, const trial *best, record_layout *t, sayso_
 
     /* Common Voice and LJSpeech never quote, and their sentences often start with a quote. */
     bool is_common_voice = table_find_column(t, "client_id") != SIZE_MAX && t->delimiter == '\t' &&
-                           !memchr(header.at, '"', header.len);
+                           header.len && !memchr(header.at, '"', header.len);
     bool is_ljspeech = t->delimiter == '|' && !header.len && s->head.len && *s->head.at != '"';
     if (s->setup->quoting == CHOICE_AUTO && (is_common_voice || is_ljspeech))
         t->quoting = QUOTING_NONE;
