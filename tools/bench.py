@@ -240,9 +240,9 @@ def growth(bench: Bench) -> Rows:
 def stream(bench: Bench) -> Rows:
     """Streaming, in tokens of up to five letters. A word that is still arriving counts as held."""
     for path in bench.texts:
-        for name, options in {"plain": [], "markdown": ["markup", "markdown"]}.items():
+        for name, markup in ("plain", "none"), ("markdown", "markdown"):
             command: Command = [Path(bench.sayso).with_name("bench_stream"), path,
-                                "lang", bench.lang, *options]
+                                "lang", bench.lang, "markup", markup]
             figures = subprocess.run(command, capture_output=True, text=True, check=True).stdout
             yield {"text": path.name, "read as": name, **dict(zip(
                 ("median µs a token", "99th percentile", "mean words held", "most"),
@@ -262,7 +262,8 @@ def lexicon(bench: Bench) -> Rows:
     path = bench.file("long.txt", text * (20 * MB // len(text) + 1))
     line = bench.file("line.txt", b"A line.\n")
     baseline = 0.0
-    for name, flags in {"none": [], "100,000 entries": ["--lexicon", str(rows)]}.items():
+    cases: dict[str, list[str]] = {"none": [], "100,000 entries": ["--lexicon", str(rows)]}
+    for name, flags in cases.items():
         start = bench.seconds(bench.speak(line, *flags))
         command = bench.speak(path, "-j", "1", *flags)
         speed = path.stat().st_size / MB / (bench.seconds(command) - start)
