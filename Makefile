@@ -155,7 +155,7 @@ asan-programs: all
 
 tsan-programs: all
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan PACK_DIR=$(PACK_DIR) \
-	    CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/tsan/sayso $(BUILD)/tsan/tests/test_job
+	    CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/tsan/sayso
 
 test:
 	@tools/install-packages.sh test

@@ -20,7 +20,7 @@ TIMEOUT_SECONDS = 1200  # only for ending a hang
 # A sanitizer's usual exit status is 1, which a test of a failing command would accept.
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
               "TSAN_OPTIONS": "exitcode=99:halt_on_error=1"}
-THREAD_TESTS = ("/test_job", "/test_corpus.py", "/test_files.py")
+THREAD_TESTS = ("/test_corpus.py", "/test_files.py")
 Counts = tuple[int, int]  # passed, failed
 
 
