@@ -1,4 +1,4 @@
-/* The texts that have been seen, as hashes: under 12 bytes for each. */
+/* The texts that have been seen, as hashes: about 12 bytes for each. */
 #ifndef SAYSO_CORPUS_SEEN_H
 #define SAYSO_CORPUS_SEEN_H
 
