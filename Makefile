@@ -10,6 +10,11 @@ OBJCOPY ?= objcopy
 # The languages to build in. `make LANGUAGES='en hi'` gives a smaller library, sooner.
 LANGUAGES ?= $(patsubst lang/%/grammar.sayso,%,$(wildcard lang/*/grammar.sayso))
 
+# Every core is used, unless -j says otherwise or there is cleaning to do first.
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+
 LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd jansson expat
 WARNINGS := -Wall -Wextra -Werror -Wshadow
 ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
@@ -111,9 +116,6 @@ $(BUILD)/sayso: $(CLI_OBJECTS) $(BUILD)/libsayso.a
 
 # ---- Trying and testing ----
 
-# For the targets that must install packages before they build. It uses every core.
-SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
-
 # The text reaches the shell through the environment, unexpanded, so that "$5" stays "$5".
 TEXT ?= Dr. Lee paid $5.50 for 2 kg of rice on March 3, 2024, at 7:30 pm.
 override TEXT := $(value TEXT)
@@ -121,7 +123,7 @@ export TEXT
 
 run:
 	@tools/install-packages.sh build
-	@$(MAKE) $(SUBMAKE_FLAGS) -s $(BUILD)/sayso
+	@$(MAKE) --no-print-directory -s $(BUILD)/sayso
 	@printf '%s\n' "$$TEXT"
 	@$(BUILD)/sayso speak -t "$$TEXT"
 
@@ -159,7 +161,7 @@ tsan-programs: all
 
 test:
 	@tools/install-packages.sh test
-	@$(MAKE) $(SUBMAKE_FLAGS) -s test-programs asan-programs tsan-programs
+	@$(MAKE) --no-print-directory -s test-programs asan-programs tsan-programs
 	@$(RUN_CHECKS) $(LINT) --threads $(BUILD)/tsan $(BUILD) $(BUILD)/asan
 
 asan: asan-programs

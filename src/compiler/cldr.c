@@ -16,7 +16,7 @@
 
 enum { MAX_UNITS = 256 };
 
-/* In NFC, without the digits from first to last, direction marks, or spaces at the ends. */
+/* In NFC, without the digits from first to last, currency signs, direction marks or end spaces. */
 static const char *words_of(const UChar *text, int32_t len)
 {
     int32_t first_digit = len;
@@ -33,7 +33,8 @@ static const char *words_of(const UChar *text, int32_t len)
         UChar32 c;
         U16_NEXT(text, i, len, c);
         bool is_space = u_isUWhiteSpace(c);
-        if (!in_number && !u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) &&
+        if (!in_number && u_charType(c) != U_CURRENCY_SYMBOL &&
+            !u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) &&
             !(is_space && words.len && words.at[words.len - 1] == ' '))
             buf_add_char(&words, is_space ? ' ' : c);
     }
