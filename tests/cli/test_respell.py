@@ -149,6 +149,11 @@ class Training(CommandTest):
         self.train("--format", "conll", "--pairs", "tokens.tsv")
         self.assertEqual(self.respell("猫って何\nทำมั้ย\n"), "猫とは何\nทำไหม\n")
 
+    def test_a_word_that_icu_cuts_otherwise_stays(self):
+        self.file("tokens.tsv", "猫\t猫\nって\tは\n何\t何\n\n何\t何\nやっ\tやっ\nてる\tてる\n\n" * 20)
+        self.train("--format", "conll", "--pairs", "tokens.tsv")
+        self.assertEqual(self.respell("猫って何\n何やってる\n"), "猫は何\n何やってる\n")
+
     def test_standard_text_or_a_word_list_is_enough(self):
         self.file("text.txt", SORANI * 20)
         self.file("words.txt", "\n".join(SORANI.split()))

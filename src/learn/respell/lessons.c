@@ -73,7 +73,9 @@ static bool find_cut(passage p, size_t i, const letter_link *last, const letter_
         *offset = last[1].standard_at;
         return true;
     }
-    for (const letter_link *link = next - 1; link > last; link--) {
+    bool are_glued_words =
+        !passage_gap(p, i) && p.at[i - 1].kind == TOKEN_WORD && p.at[i].kind == TOKEN_WORD;
+    for (const letter_link *link = next - 1; !are_glued_words && link > last; link--) {
         if (link->standard == ' ') {
             *offset = link->standard_at;
             return true;
@@ -83,7 +85,7 @@ static bool find_cut(passage p, size_t i, const letter_link *last, const letter_
     if (p.at[i].kind != TOKEN_WORD)
         return is_match(next);
     if (p.at[i - 1].kind == TOKEN_WORD)
-        return !passage_gap(p, i) && (is_match(last) || is_match(next));
+        return are_glued_words && (is_match(last) || is_match(next));
     *offset = last[1].standard_at;
     return is_match(last);
 }

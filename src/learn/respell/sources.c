@@ -206,6 +206,45 @@ static void add_noise(lessons *l, const habits *h, size_t n_lessons)
     buf_free(&noisy);
 }
 
+/* Adds a given token to running text, where no space stands beside Chinese or Japanese. True if a
+ * space was left out. */
+static bool add_running(buf *text, slice token)
+{
+    size_t end = text->len, start = 0;
+    bool is_solid =
+        end && token.len &&
+        (is_set_solid(utf8_previous(text->at, &end)) || is_set_solid(utf8_next(token.at, &start)));
+    if (text->len && token.len && !is_solid)
+        buf_add_byte(text, ' ');
+    buf_add(text, token.at, token.len);
+    return is_solid;
+}
+
+/* ICU cuts running text otherwise than a corpus does: it finds "って" in "やってる". Given tokens
+ * are therefore also learned as ICU would cut them. */
+static void add_recut(lessons *l, size_t n_lessons)
+{
+    buf raw = {0}, standard = {0};
+    for (size_t i = 0; i < n_lessons && !l->failed; i++) {
+        lesson one = l->all.at[i];
+        size_t n_solid = 0;
+        buf_clear(&raw);
+        buf_clear(&standard);
+        for (size_t k = 0; one.source == FROM_PAIRS && k < one.n_units; k++) {
+            const lesson_unit *unit = &l->units.at[one.first_unit + k];
+            n_solid += add_running(&raw, lessons_spelling(l, unit->raw));
+            add_running(&standard, lessons_spelling(l, unit->standard));
+        }
+        l->failed |= raw.failed || standard.failed;
+        if (2 * n_solid > one.n_units && raw.len + standard.len <= LIMIT_RESPELL_PAIR_BYTES) {
+            lessons_add_piece(l, buf_slice(&raw), buf_slice(&standard), false);
+            lessons_end_sentence(l, FROM_PAIRS, one.fold);
+        }
+    }
+    buf_free(&raw);
+    buf_free(&standard);
+}
+
 /* They teach the ranker to leave standard text alone. */
 static void add_answers(lessons *l, size_t n_lessons, float share)
 {
@@ -253,6 +292,8 @@ sayso_status lessons_read(lessons *l, const sayso_options *options, sayso_error 
         size_t n_lessons = l->all.n;
         if (makes_noise)
             add_noise(l, &h, n_lessons);
+        if (has_tokens)
+            add_recut(l, n_lessons);
         add_answers(l, n_lessons, makes_noise ? 1 : FEW_ANSWERS);
         if (l->failed)
             status = error_memory(error);
