@@ -71,18 +71,33 @@ static user_match phrase_at(user_search *s, size_t start)
     return best;
 }
 
-/* Passes words of ASCII letters, each with one space after it, that the filter rules out. */
-static size_t pass_unknown_words(const user_search *s, size_t pos)
+static size_t count_digits(uint64_t bytes)
 {
-    while (s->text.len - pos > 16) {
-        uint64_t head = ascii_load(s->text.at + pos) | ASCII_EACH(0x20);
+    uint64_t others = ~ascii_between(bytes, '0', '9') & ASCII_EACH(0x80);
+    return others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+}
+
+/* From the start of a token, passes the ASCII tokens that the filter rules out. */
+static size_t pass_unknown_tokens(const user_search *s, size_t pos)
+{
+    const char *text = s->text.at;
+    while (s->text.len - pos > 17) {
+        uint64_t raw = ascii_load(text + pos);
+        uint64_t head = raw | ASCII_EACH(0x20);
         size_t len = ascii_count_small(head);
         if (len == 8)
-            len += ascii_count_small(ascii_load(s->text.at + pos + 8));
-        if (!len || s->text.at[pos + len] != ' ' ||
+            len += ascii_count_small(ascii_load(text + pos + 8) | ASCII_EACH(0x20));
+        if (!len) {
+            head = raw;
+            len = count_digits(raw);
+            if (len == 8 || raw & 0x80)
+                break;
+            len += !len;
+        }
+        if (len == 16 || text[pos + len] & 0x80 ||
             may_start_phrase(s->lexicon, pack_hash_head(ascii_first(head, len), USER_HEAD_BITS)))
             break;
-        pos += len + 1;
+        pos += len + (text[pos + len] == ' ');
     }
     return pos;
 }
@@ -92,7 +107,7 @@ static user_match next_phrase(user_search *s, size_t pos)
     const pack *p = s->lexicon->pack;
     unsigned before = pack_flags_before(p, s->text, pos) & PACK_CHAR_WORD;
     while (s->lexicon->phrases.n && pos < s->text.len) {
-        pos = before ? pos : pass_unknown_words(s, pos);
+        pos = before ? pos : pass_unknown_tokens(s, pos);
         size_t next = pos;
         unsigned kind = pack_char_flags(p, utf8_next(s->text.at, &next)) & PACK_CHAR_WORD;
         if (!(kind & before) && (unsigned char)s->text.at[pos] > ' ') {
