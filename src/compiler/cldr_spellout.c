@@ -107,7 +107,7 @@ static void add_row(spelling *s, const char *head, const char *text)
     unsigned long long divisor = 1;
     while (divisor <= base / radix)
         divisor *= radix;
-    for (; *end == '>'; end++)
+    for (; *end == '>' && divisor >= radix; end++)
         divisor /= radix;
 
     /* Plain words may serve several values, where another rule has said the digits. */
@@ -122,7 +122,7 @@ static void add_row(spelling *s, const char *head, const char *text)
     buf_printf(s->source, "  %llu/%llu: ", base, divisor);
     if (!phrase || (divisor == 1 && strstr(phrase, "{rest")))
         buf_add_string(s->source, "-\n");
-    else if (base % divisor && strstr(phrase, "{rest") && s->last_phrase &&
+    else if (divisor > 1 && base % divisor && strstr(phrase, "{rest") && s->last_phrase &&
              s->last_divisor == divisor)
         buf_printf(s->source, "[%s|%s]\n", phrase, s->last_phrase);
     else

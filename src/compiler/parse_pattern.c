@@ -74,7 +74,7 @@ static void take_bracketed(parser *p, set_builder *s, bool any_case)
         if (take_class(p, s))
             continue;
         int32_t first = parser_char(p);
-        int32_t last = first;
+        int32_t last;
         if (p->next[0] == '-' && p->next[1] != ']' && parser_take(p, "-"))
             last = parser_char(p);
         else

@@ -53,7 +53,8 @@ class Lexicon(CommandTest):
         self.assertEqual((span["class"], span["rule"]), ("lexicon", "phrase"))
 
     def test_a_file_as_a_spreadsheet_saves_it(self):
-        rows = 'Written\tSpoken\t\r\n\t\t\r\n# mine\t\t\r\n"5"" disk"\t floppy \t\r\ncafe\u0301\tbar'
+        rows = ('Written\tSpoken\t\r\n\t\t\r\n# mine\t\t\r\n'
+                '"5"" disk"\t floppy \t\r\ncafe\u0301\tbar')
         for saved in (("\ufeff" + rows).encode(), rows.encode("utf-16")):
             self.assertEqual(self.using(saved, "speak", 'a 5" disk, a café'), "a floppy, a bar")
 

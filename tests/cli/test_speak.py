@@ -7,8 +7,9 @@ from harness import CommandTest
 
 class AwkwardInput(CommandTest):
     def test_a_number_of_ten_thousand_digits(self):
+        ten = "one two three four five six seven eight nine one"
         self.assertEqual(self.output("speak", stdin="1234567891" * 1000),
-                         " ".join(["one two three four five six seven eight nine one"] * 1000) + "\n")
+                         " ".join([ten] * 1000) + "\n")
 
     def test_long_unbroken_tokens_lose_nothing(self):
         for piece, word in [("1.", "one"), ("7,", "seven"), ("a7-", "seven"), ("$", "dollar"),
@@ -32,7 +33,8 @@ class AwkwardInput(CommandTest):
         self.assertEqual([(sides[0][span["in_start"]:span["in_end"]].decode(),
                            sides[1][span["out_start"]:span["out_end"]].decode())
                           for span in row["spans"]],
-                         [("5", "five"), ("+", "plus"), ("$2", "two dollars"), ("etc", "et cetera")])
+                         [("5", "five"), ("+", "plus"), ("$2", "two dollars"),
+                          ("etc", "et cetera")])
 
 
 class Languages(CommandTest):
