@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "engine/script.h"
+#include "steps/pipeline.h"
 #include "support/alloc.h"
 #include "support/unit.h"
 #include "text/limit.h"
@@ -298,9 +299,21 @@ static void built_in_packs_are_sound_and_a_stray_index_is_not(void **state)
     }
 }
 
+/* One rule with a long ASCII context would turn the quick pass off for all text, and in silence. */
+static void the_built_in_repairs_let_ascii_be_skipped(void **state)
+{
+    sayso_pipeline *pipeline;
+    (void)state;
+    assert_ok(sayso_pipeline_new("clean", NULL, &pipeline, NULL));
+    const script *rules = pipeline->steps[pipeline->n_steps - 1].shared;
+    assert_true(rules->machine->start & SCRIPT_MOVE_PLAIN);
+    sayso_pipeline_free(pipeline);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_built_in_repairs_let_ascii_be_skipped),
         cmocka_unit_test(the_output_is_settled_in_nfc_and_one_for_equivalent_inputs),
         cmocka_unit_test(without_its_repairs_clean_is_nfc),
         cmocka_unit_test(any_chunking_gives_the_same_bytes_and_spans),

@@ -64,18 +64,46 @@ static void flag_open_moves(const script_builder *s, int *reach)
     }
 }
 
-/* Whether printable ASCII and LF lead on from a move as they do from the start, and to no row. With
- * `deep`, that must hold wherever they lead, too. */
-static bool is_plain(const script_builder *s, size_t move, bool deep)
+/* The classes of printable ASCII and LF. */
+typedef VEC(uint16_t) plain_classes;
+
+static plain_classes list_plain_classes(const script_builder *s)
 {
     const uint16_t *classes =
         s->p->classes.at + ((size_t)s->p->blocks.at[s->machine->blocks] << PACK_BLOCK_BITS);
+    plain_classes list = {0};
     for (int c = '\n'; c < 0x7F; c = c == '\n' ? ' ' : c + 1) {
-        uint16_t next = moves_of(s, move)[classes[c]];
-        if (next != moves_of(s, s->machine->start)[classes[c]] || next & SCRIPT_MOVE_OPEN ||
-            (deep && !is_plain(s, next, false)))
+        bool is_new = true;
+        VEC_EACH (known, list)
+            is_new = is_new && *known != classes[c];
+        if (is_new)
+            PUSH(list, classes[c]);
+    }
+    return list;
+}
+
+/* Whether any n plain characters lead from both moves to the same one, and to no row. */
+static bool converge(const script_builder *s, const plain_classes *list, size_t a, size_t b, int n)
+{
+    if (!n)
+        return a == b;
+    VEC_EACH (class, *list) {
+        uint16_t next = moves_of(s, a)[*class];
+        if (next & (SCRIPT_MOVE_OPEN | SCRIPT_MOVE_ACCEPTS) ||
+            !converge(s, list, next, moves_of(s, b)[*class], n - 1))
             return false;
     }
+    return true;
+}
+
+/* Whether that holds between the start and every move that plain text leads to from this one. */
+static bool stays_plain(const script_builder *s, const plain_classes *list, size_t move, int n)
+{
+    if (!converge(s, list, move, s->machine->start, SCRIPT_PLAIN_MEMORY))
+        return false;
+    VEC_EACH (class, *list)
+        if (n && !stays_plain(s, list, moves_of(s, move)[*class], n - 1))
+            return false;
     return true;
 }
 
@@ -88,11 +116,12 @@ static uint16_t with_plain_flag(uint16_t move, const bool *plain)
 static void flag_plain_moves(const script_builder *s)
 {
     script_machine *m = s->machine;
-    if (!is_plain(s, m->start, true))
+    plain_classes list = list_plain_classes(s);
+    if (!stays_plain(s, &list, m->start, SCRIPT_PLAIN_MEMORY))
         return;
     bool *plain = allocate(m->n_states, sizeof *plain);
     for (size_t state = 0; state < m->n_states; state++)
-        plain[state] = is_plain(s, state, false);
+        plain[state] = converge(s, &list, state, m->start, SCRIPT_PLAIN_MEMORY);
     uint16_t *moves = moves_of(s, 0);
     for (size_t i = 0; i < (size_t)m->n_states * m->n_classes; i++)
         moves[i] = with_plain_flag(moves[i], plain);

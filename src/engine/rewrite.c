@@ -37,8 +37,10 @@ static inline size_t skip_printable_ascii(slice text, size_t pos)
         memcpy(&bytes, text.at + pos, sizeof bytes);
         bytes = ((bytes < ' ') & (bytes != '\n')) | (bytes == 0x7F);
         memcpy(halves, &bytes, sizeof halves);
-        if (halves[0] | halves[1])
-            break;
+        if (halves[0])
+            return pos + (size_t)__builtin_ctzll(halves[0]) / 8;
+        if (halves[1])
+            return pos + 8 + (size_t)__builtin_ctzll(halves[1]) / 8;
     }
     return pos;
 }
@@ -49,6 +51,7 @@ bool rewrite_skip(const script *shared, slice text, bool final, size_t *pos, uns
     size_t cut = *pos;
     size_t at = cut;
     size_t plain_from = at; /* where a run of ASCII is next worth looking for */
+    size_t wait = 1;
     unsigned cut_move = *move;
     unsigned last_move = cut_move;
     unsigned last_flags = 0;
@@ -56,10 +59,13 @@ bool rewrite_skip(const script *shared, slice text, bool final, size_t *pos, uns
     while (at < text.len && !is_suspect) {
         if (at >= plain_from && last_move & SCRIPT_MOVE_PLAIN) {
             size_t end = skip_printable_ascii(text, at);
-            plain_from = end + sizeof(sixteen_bytes) * (end > at ? 1 : 4);
-            if (end > at) {
+            /* Accents in Latin text are soon past; in another script, looking again is a waste. */
+            bool is_long = end - at > (size_t)2 * SCRIPT_PLAIN_MEMORY;
+            wait = is_long ? 1 : wait < 64 ? wait * 4 : 64;
+            plain_from = end + wait;
+            for (size_t i = SCRIPT_PLAIN_MEMORY; is_long && i; i--) {
                 at = end - 1;
-                last_move = script_move(&s, last_move, s.ascii_classes[(int)text.at[at - 1]]);
+                last_move = script_move(&s, last_move, s.ascii_classes[(int)text.at[at - i]]);
             }
         }
         size_t start = at;

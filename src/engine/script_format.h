@@ -45,10 +45,13 @@ enum { SCRIPT_N_JOBS = SCRIPT_PARTS + 1 };
 enum {
     SCRIPT_MOVE_STATE = 0x1FFF,
     SCRIPT_MOVE_PLAIN =
-        0x2000, /* printable ASCII sets off nothing, and its last byte picks a state */
+        0x2000, /* printable ASCII sets off nothing, and its last bytes pick a state */
     SCRIPT_MOVE_OPEN = 0x4000,   /* a row may yet change a character that has been read */
     SCRIPT_MOVE_ACCEPTS = 0x8000 /* a row has ended */
 };
+
+/* How many bytes that takes. Two let a row ask for a digit and a hyphen before it. */
+enum { SCRIPT_PLAIN_MEMORY = 2 };
 
 /* What NFC can do to a class. A pair of characters may need it only if the first one's JOINS bits,
  * moved up by SCRIPT_CHAR_SHIFT, meet the second one's flags. */
