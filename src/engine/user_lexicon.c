@@ -59,8 +59,8 @@ static sayso_status add_phrase(loader *l, slice from, slice to, bool matches_cas
         if (l->key.failed || index->keys.failed ||
             (key == index->first_phrases.n && !VEC_PUSH(index->first_phrases, 0)))
             return error_memory(l->error);
-        uint32_t bit = pack_hash_word(l->key.at, l->key.len, USER_HEAD_BITS);
-        index->heads[bit / 8] |= (uint8_t)(is_first << bit % 8);
+        uint32_t hash = pack_hash_word(l->key.at, l->key.len, USER_HEAD_BITS);
+        index->heads[user_filter_word(hash)] |= is_first ? user_filter_bits(hash) : 0;
     }
     l->key.len = 0;
     for (size_t pos = 0; matches_case && pos < from.len;)
@@ -251,7 +251,7 @@ sayso_status user_lexicon_open(const char *path, const pack *p, user_way way, us
 {
     user_lexicon *lexicon = *out = mem_new(1, sizeof *lexicon);
     if (!lexicon || !(lexicon->path = mem_string(path)) ||
-        !(lexicon->index.heads = mem_new((1U << USER_HEAD_BITS) / 8, 1)))
+        !(lexicon->index.heads = mem_new(USER_FILTER_WORDS, sizeof(uint64_t))))
         return error_memory(error);
     lexicon->pack = p;
     loader l = {.lexicon = lexicon, .way = way, .error = error};

@@ -9,7 +9,20 @@
 #include "engine/pack.h"
 #include "text/key_set.h"
 
-enum { USER_HEAD_BITS = 22 };
+/* A token's hash picks one word of a Bloom filter and three bits in it. The filter is small enough
+ * to stay in the cache, and with 100,000 keys it lets 2% of other tokens through. */
+enum { USER_HEAD_BITS = 32, USER_FILTER_WORDS = 1 << 14 };
+
+static inline uint64_t user_filter_bits(uint32_t hash)
+{
+    return (uint64_t)1 << hash % 64 | (uint64_t)1 << (hash >> 6) % 64 |
+           (uint64_t)1 << (hash >> 12) % 64;
+}
+
+static inline size_t user_filter_word(uint32_t hash)
+{
+    return hash >> 18;
+}
 
 typedef struct user_phrase {
     pack_range from, to; /* in user_lexicon.texts */
@@ -22,7 +35,7 @@ typedef struct user_phrase {
 typedef struct user_index {
     key_set keys;
     VEC(uint32_t) first_phrases; /* for each key, as user_phrase.next */
-    uint8_t *heads;              /* a filter on the first token of each key */
+    uint64_t *heads;             /* a filter on the first token of each key */
 } user_index;
 
 typedef struct user_pattern {

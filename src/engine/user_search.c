@@ -40,7 +40,7 @@ static const user_phrase *phrase_of(user_search *s, const user_match *match, siz
 
 static bool may_start_phrase(const user_lexicon *lexicon, uint32_t head_hash)
 {
-    return lexicon->index.heads[head_hash / 8] >> head_hash % 8 & 1;
+    return !(user_filter_bits(head_hash) & ~lexicon->index.heads[user_filter_word(head_hash)]);
 }
 
 /* Grows a key token by token, for as long as some phrase starts with it. */
