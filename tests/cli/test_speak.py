@@ -1,8 +1,21 @@
-"""`speak` on awkward input, and the choice of a language."""
+"""The README's examples, `speak` on awkward input, and the choice of a language."""
 import json
 import os
+import re
+import shlex
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
+
+
+class Readme(CommandTest):
+    def test_its_examples_and_its_table_of_docs(self):
+        readme = (ROOT / "README.md").read_text()
+        examples = re.findall(r"^\$ sayso (.*)\n(.*)", readme, re.M)
+        self.assertGreaterEqual(len(examples), 4)
+        for command, result in examples:
+            self.assertEqual(self.output(*shlex.split(command)), result + "\n")
+        self.assertEqual(set(re.findall(r"\(docs/(.*?)\)", readme)),
+                         {page.name for page in (ROOT / "docs").glob("*.md")})
 
 
 class AwkwardInput(CommandTest):
