@@ -7,13 +7,16 @@
 
 #include "text/error.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MAX_COLUMNS = 16 };
+enum { WRITTEN, SPOKEN, FLAGS, N_ROLES };
 enum { MATCH_CASE = 1, ANY_CASE = 2, ONE_WAY = 4, PATTERN = 8, PROTECT = 16 };
 
 typedef struct loader {
     user_lexicon *lexicon;
     user_way way;
     size_t line;
+    size_t columns[N_ROLES];
+    bool has_header;
     buf key, normal;
     sayso_error *error;
 } loader;
@@ -162,8 +165,8 @@ static sayso_status read_flags(loader *l, slice text, unsigned *flags)
             i++;
         if (i == COUNT_OF(names) && word.len)
             return refuse(l,
-                          "expected match-case, any-case, one-way, pattern or protect in the third "
-                          "column, but found \"%.*s\"",
+                          "expected the flags match-case, any-case, one-way, pattern or protect, "
+                          "but found \"%.*s\"",
                           (int)word.len, word.at);
         *flags |= word.len ? 1U << i : 0;
     }
@@ -194,23 +197,47 @@ static bool has_capital(slice text)
     return false;
 }
 
+/* A header may put the columns in any order, and add others, such as notes. */
+static bool read_header(loader *l, const slice *cells)
+{
+    static const char *const names[N_ROLES] = {"written", "spoken", "flags"};
+    size_t columns[N_ROLES] = {0};
+    for (size_t role = 0; role < N_ROLES; role++)
+        while (columns[role] < MAX_COLUMNS && !is_word(cells[columns[role]], names[role]))
+            columns[role]++;
+    if (columns[WRITTEN] == MAX_COLUMNS || columns[SPOKEN] == MAX_COLUMNS)
+        return false;
+    /* A third column that has no name holds the flags all the same. */
+    if (columns[FLAGS] == MAX_COLUMNS && !cells[FLAGS].len)
+        columns[FLAGS] = FLAGS;
+    memcpy(l->columns, columns, sizeof columns);
+    l->has_header = true;
+    return true;
+}
+
 static sayso_status read_row(loader *l, char *row)
 {
     static const char version_mark[] = "# sayso lexicon ";
     if (strncmp(row, version_mark, strlen(version_mark)) == 0 &&
         strtol(row + strlen(version_mark), NULL, 10) > FORMAT_VERSION)
         return refuse(l, "this version of sayso reads lexicons of format %d", FORMAT_VERSION);
+    slice cells[MAX_COLUMNS + 1] = {{0}}; /* the last stands for a column that is not there */
+    size_t n_filled = 0;
     bool has_tab = strchr(row, '\t');
-    slice written = take_cell(&row);
-    slice spoken = take_cell(&row);
-    bool is_alone = !spoken.len && !row[strspn(row, " \t")];
-    if ((is_alone && (!written.len || *written.at == '#')) ||
-        (is_word(written, "written") && is_word(spoken, "spoken")))
+    for (size_t i = 0; i < MAX_COLUMNS; i++)
+        n_filled += (cells[i] = take_cell(&row)).len > 0;
+    cells[MAX_COLUMNS] = slice_of("");
+    if (!n_filled || (n_filled == 1 && cells[0].len && *cells[0].at == '#') ||
+        read_header(l, cells))
         return SAYSO_OK;
+    slice written = cells[l->columns[WRITTEN]];
+    slice spoken = cells[l->columns[SPOKEN]];
     if (!has_tab || !written.len)
         return refuse(l, "%s", "expected the written form, a tab, and the spoken form");
     unsigned flags = 0;
-    sayso_status status = read_flags(l, slice_of(row), &flags);
+    sayso_status status = read_flags(l, cells[l->columns[FLAGS]], &flags);
+    for (size_t i = N_ROLES; !l->has_header && status == SAYSO_OK && i < MAX_COLUMNS; i++)
+        status = read_flags(l, cells[i], &flags);
     if (status != SAYSO_OK)
         return status;
     if (flags & PROTECT && spoken.len)
@@ -254,7 +281,8 @@ sayso_status user_lexicon_open(const char *path, const pack *p, user_way way, us
         !(lexicon->index.heads = mem_new(USER_FILTER_WORDS, sizeof(uint64_t))))
         return error_memory(error);
     lexicon->pack = p;
-    loader l = {.lexicon = lexicon, .way = way, .error = error};
+    loader l = {
+        .lexicon = lexicon, .way = way, .columns = {WRITTEN, SPOKEN, FLAGS}, .error = error};
     sayso_reader *reader;
     sayso_status status = sayso_reader_open(path, NULL, &reader, error);
     for (slice line; status == SAYSO_OK;) {

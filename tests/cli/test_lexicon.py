@@ -58,6 +58,10 @@ class Lexicon(CommandTest):
         for saved in (("\ufeff" + rows).encode(), rows.encode("utf-16")):
             self.assertEqual(self.using(saved, "speak", 'a 5" disk, a café'), "a floppy, a bar")
 
+    def test_a_header_orders_the_columns(self):
+        rows = '"Flags"\t"Spoken"\t"Note"\t"Written"\n"any-case"\t"sequel"\t"ask Jo"\t"SQL"\n'
+        self.assertEqual(self.using(rows, "speak", "sql"), "sequel")
+
     def test_a_bad_line_is_named(self):
         for row, words in [("just words", "a tab"), ("a\tb\tloud", 'found "loud"'),
                            ("(a\tb\tpattern", "missing closing parenthesis"),
