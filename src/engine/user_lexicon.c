@@ -290,6 +290,7 @@ sayso_status user_lexicon_open(const char *path, const pack *p, user_way way, us
         if (status != SAYSO_OK || !line.at)
             break;
         l.line++;
+        lexicon->checksum = lexicon->checksum * 31 + slice_hash(line);
         status = read_line(&l, line);
     }
     if (status == SAYSO_OK && (lexicon->texts.failed || l.key.failed))

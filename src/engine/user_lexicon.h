@@ -51,6 +51,7 @@ typedef enum user_way { USER_SPEAKING, USER_WRITING } user_way;
 typedef struct user_lexicon {
     const pack *pack;
     char *path;
+    uint64_t checksum; /* of its lines */
     buf texts;
     VEC(user_phrase) phrases;
     user_index index;

@@ -143,6 +143,8 @@ static void sign(sayso_scorer *s, const sayso_options *options)
         slice moves = {(const char *)p->rows, p->counts[SCRIPT_ROWS] * sizeof *p->rows};
         buf_printf(out, "|scripts:%08x", (uint32_t)slice_hash(moves));
     }
+    if (s->lang && s->lang->lexicon)
+        buf_printf(out, "|lexicon:%08x", (uint32_t)s->lang->lexicon->checksum);
     if (s->equivalents.checksum)
         buf_printf(out, "|equivalents:%08x", (uint32_t)s->equivalents.checksum);
     UVersionInfo icu;

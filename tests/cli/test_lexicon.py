@@ -48,6 +48,16 @@ class Lexicon(CommandTest):
         self.assertEqual(self.using(rows, "check", lines),
                          "ok\tthree em\nok\tthe company\nfixed\tthree em")
 
+    def test_score_knows_it_and_signs_it(self):
+        self.file("words.tsv", "SQL\tsequel\n")
+        self.file("ref.txt", "SQL is up\n")
+        self.file("hyp.txt", "sequel is up\n")
+        plain, ours = (self.output("score", "ref.txt", "hyp.txt", "--json", *flags)
+                       for flags in ((), ("--lexicon", "words.tsv")))
+        self.assertGreater(json.loads(plain)["systems"][0]["word_errors"], 0)
+        self.assertEqual(json.loads(ours)["systems"][0]["word_errors"], 0)
+        self.assertIn("|lexicon:", ours)
+
     def test_spans(self):
         span, = json.loads(self.using("tty\tterminal\n", "speak", "a tty", "--json"))["spans"]
         self.assertEqual((span["class"], span["rule"]), ("lexicon", "phrase"))
