@@ -32,10 +32,11 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
-LIB_OBJECTS := $(call objects,text io engine learn learn/* steps score corpus) $(BUILD)/obj/packs.o \
+tree = $(call objects,$1 $1/* $1/*/*)
+LIB_OBJECTS := $(call tree,core) $(call tree,toolkit) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o
-COMPILER_OBJECTS := $(call objects,text compiler) $(BUILD)/obj/compiler/openfst.o \
-    $(BUILD)/obj/compiler/far.o
+COMPILER_OBJECTS := $(call objects,core/text) $(call tree,compiler) \
+    $(BUILD)/obj/compiler/openfst/openfst.o $(BUILD)/obj/compiler/openfst/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
 SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\
     $(if $(filter file,$(origin LANGUAGES)),*,$(LANGUAGES))))
@@ -66,7 +67,7 @@ $(BUILD)/obj/compiler/%.o: src/compiler/%.cc src/compiler/%.h
 $(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
 	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfstfar -lfst $(LIBS) -o $@
 
-$(BUILD)/packs/%.pack: lang/%/grammar.sayso src/engine/pack_format.h $(BUILD)/sayso-compile
+$(BUILD)/packs/%.pack: lang/%/grammar.sayso src/core/pack/pack_format.h $(BUILD)/sayso-compile
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
@@ -78,7 +79,7 @@ $(BUILD)/obj/packs.c $(BUILD)/obj/scripts.c: always
 	@tools/embed-packs.sh $(EMBEDDED) >$@.$$$$ && \
 	    if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
-$(BUILD)/obj/packs.o: $(BUILD)/obj/packs.c $(PACKS) src/engine/pack.h
+$(BUILD)/obj/packs.o: $(BUILD)/obj/packs.c $(PACKS) src/core/pack/pack.h
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
 
 $(BUILD)/packs/%.scripts: lang/%/script.sayso $(BUILD)/sayso-compile
@@ -90,26 +91,26 @@ $(BUILD)/packs/und.scripts: grammars/scripts/all.sayso $(BUILD)/sayso-compile
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
-$(BUILD)/obj/scripts.o: $(BUILD)/obj/scripts.c $(SCRIPT_PACKS) src/engine/pack.h
+$(BUILD)/obj/scripts.o: $(BUILD)/obj/scripts.c $(SCRIPT_PACKS) src/core/pack/pack.h
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
 
 # A language's tables for scoring are built in as one text, with a NUL after it.
 SCORING_TABLES := $(sort $(wildcard lang/*/scoring/*.txt))
-$(BUILD)/obj/scoring.o: $(SCORING_TABLES) tools/embed-packs.sh src/engine/pack.h
+$(BUILD)/obj/scoring.o: $(SCORING_TABLES) tools/embed-packs.sh src/core/pack/pack.h
 	@rm -rf $(@:.o=) && mkdir -p $(@:.o=)
 	@for tag in $(sort $(patsubst lang/%/scoring/,%,$(dir $(SCORING_TABLES)))); do \
 	    { cat lang/$$tag/scoring/*.txt; printf '\0'; } >$(@:.o=)/$$tag.txt; done
 	tools/embed-packs.sh scoring_builtins $(@:.o=)/*.txt >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
-$(BUILD)/obj/score/report_json.o: src/score/page.css src/score/page.js
+$(BUILD)/obj/toolkit/score/report/json.o: src/toolkit/score/report/page.css src/toolkit/score/report/page.js
 
 # Letter rules are embedded as they are written, with a NUL at the end.
 $(BUILD)/packs/%.letters: lang/%/letters.tsv
 	@mkdir -p $(@D)
 	{ cat $<; printf '\0'; } >$@
 
-$(BUILD)/obj/letters.o: $(LETTER_RULES) tools/embed-packs.sh src/engine/pack.h lang
+$(BUILD)/obj/letters.o: $(LETTER_RULES) tools/embed-packs.sh src/core/pack/pack.h lang
 	@mkdir -p $(@D)
 	tools/embed-packs.sh letters_builtins $(LETTER_RULES) >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
@@ -309,7 +310,7 @@ $(BUILD)/obj/compiler_main.o: $(BUILD)/obj/compiler/main.o
 	$(OBJCOPY) --redefine-sym main=compiler_main $< $@
 
 $(BUILD)/sayso-fuzz: $(FUZZ_OBJECTS) $(LIB_OBJECTS) $(BUILD)/obj/compiler_main.o \
-    $(filter-out %/main.o,$(call objects,compiler))
+    $(filter-out %/main.o,$(call tree,compiler))
 	$(LINK) -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%) $^ $(OPENFST_OBJECTS) \
 	    -lfstfar -lfst $(LIBS) -o $@
 
@@ -344,5 +345,5 @@ bench-spark: spark
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d \
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d \
     $(BUILD)/packs/*.d $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)

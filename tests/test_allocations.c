@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/script.h"
-#include "io/compression.h"
+#include "core/script/script.h"
 #include "support/alloc.h"
 #include "support/unit.h"
+#include "toolkit/io/compression.h"
 
 enum { MAX_OUTPUTS = 8, SEEN_BYTES = 1 << 18, MAX_DESCRIPTORS = 64 };
 

@@ -1,5 +1,5 @@
 /* Packs whose checksums are right and whose indexes are in bounds, but that no compiler made. */
-#include "engine/pack.h"
+#include "core/pack/pack.h"
 #include "support/runner.h"
 
 /* Writes a changed copy of the English pack, and gives the options that load it. */

@@ -2,11 +2,11 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "corpus/job.h"
+#include "core/text/limit.h"
 #include "support/alloc.h"
 #include "support/toy.h"
 #include "support/unit.h"
-#include "text/limit.h"
+#include "toolkit/corpus/job.h"
 
 /* Runs toy steps from the file "in" to the file "out". */
 static sayso_status run_job(const char *letters, const sayso_options *options, sayso_error *error)

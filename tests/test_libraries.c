@@ -12,9 +12,9 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
+#include "core/text/nfc.h"
+#include "core/text/utf8.h"
 #include "support/runner.h"
-#include "text/nfc.h"
-#include "text/utf8.h"
 
 /* ---- PCRE2 without its JIT ---- */
 

@@ -2,9 +2,9 @@
 #include <expat.h>
 #include <pthread.h>
 
+#include "core/text/limit.h"
+#include "core/text/utf8.h"
 #include "support/runner.h"
-#include "text/limit.h"
-#include "text/utf8.h"
 
 static const char *const markdown_pieces[] = {
     " ",   " ",      " ",          " ",        "\n",    "\n",       "\r\n", "*",       "**",

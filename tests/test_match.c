@@ -1,8 +1,8 @@
 /* match and parse through the C interface: streams, refused allocations and forged models. */
-#include "learn/match/build.h"
-#include "learn/match/search.h"
 #include "support/alloc.h"
 #include "support/unit.h"
+#include "toolkit/match/build.h"
+#include "toolkit/match/search.h"
 
 static void write_files(void)
 {

@@ -2,8 +2,8 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "engine/lattice.h"
-#include "engine/words.h"
+#include "core/lattice/lattice.h"
+#include "core/rules/words.h"
 #include "support/runner.h"
 
 enum { N_VARIANTS = 4 };

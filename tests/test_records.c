@@ -1,9 +1,9 @@
 /* Reading the rows of each format, and whole JSON documents. */
-#include "io/json_document.h"
-#include "io/records.h"
+#include "core/text/limit.h"
 #include "support/alloc.h"
 #include "support/unit.h"
-#include "text/limit.h"
+#include "toolkit/formats/json_document.h"
+#include "toolkit/formats/records.h"
 
 /* Lists each row as "line|id|text", or its error. */
 static sayso_status list_rows(const char *name, const char *field, buf *out)

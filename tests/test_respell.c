@@ -1,8 +1,8 @@
 /* respell from C: streams, failing allocations, and models whose insides are wrong. */
-#include "learn/respell/model.h"
+#include "core/text/limit.h"
 #include "support/alloc.h"
 #include "support/unit.h"
-#include "text/limit.h"
+#include "toolkit/respell/model.h"
 
 static const char pairs[] =
     "u r walkin\tyou are walking\nin the gar den\tin the garden\n"

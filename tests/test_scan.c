@@ -1,10 +1,10 @@
 /* The scanners, against each other and against no scanner at all. */
 #include <stdlib.h>
 
-#include "engine/language.h"
-#include "steps/pipeline.h"
+#include "core/pipeline/pipeline.h"
+#include "core/rules/language.h"
+#include "core/text/ascii.h"
 #include "support/runner.h"
-#include "text/ascii.h"
 
 static const char *const pieces[] = {
     " ",

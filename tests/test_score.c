@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "score/distance.h"
+#include "toolkit/score/compare/distance.h"
 
 #define TEXT(literal) ((sayso_text){(literal), sizeof(literal) - 1})
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "engine/script.h"
-#include "steps/pipeline.h"
+#include "core/pipeline/pipeline.h"
+#include "core/script/script.h"
+#include "core/text/limit.h"
 #include "support/runner.h"
-#include "text/limit.h"
 
 enum { N_TEXTS = 400 };
 

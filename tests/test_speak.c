@@ -5,11 +5,11 @@
 #include <unicode/unum.h>
 #include <unicode/ustring.h>
 
-#include "engine/language.h"
-#include "steps/pipeline.h"
+#include "core/pipeline/pipeline.h"
+#include "core/rules/language.h"
+#include "core/text/utf8.h"
 #include "support/alloc.h"
 #include "support/runner.h"
-#include "text/utf8.h"
 
 static const char *const pieces[] = {" ",   " ",      " ",    " ",
                                      " ",   "\n",     "0",    "1",

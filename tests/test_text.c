@@ -1,10 +1,10 @@
 /* Buffers, UTF-8, options and edit maps. */
 #include <utf8proc.h>
 
+#include "core/text/edits.h"
+#include "core/text/options.h"
+#include "core/text/utf8.h"
 #include "support/unit.h"
-#include "text/edits.h"
-#include "text/options.h"
-#include "text/utf8.h"
 
 static void splitting_keeps_empty_pieces(void **state)
 {

@@ -5,7 +5,7 @@ set -eu
 array=$1
 shift
 
-echo '#include "engine/pack.h"'
+echo '#include "core/pack/pack.h"'
 n=0
 for pack; do
     n=$((n + 1))

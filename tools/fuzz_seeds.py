@@ -124,20 +124,21 @@ def unescape(literal: bytes) -> bytes:
 
 
 TARGETS = {
-    "speak": Target(speaking, "lang/en/*.sayso src/steps/sentences.c", 1500),
-    "readings": Target(reading, "lang/en/number-words.sayso src/steps/number.c", 1000, 512),
-    "scripts": Target(scripts, "src/engine/rewrite.c", 3000),
+    "speak": Target(speaking, "lang/en/*.sayso src/core/steps/sentences.c", 1500),
+    "readings": Target(reading, "lang/en/number-words.sayso src/core/steps/number.c", 1000, 512),
+    "scripts": Target(scripts, "src/core/script/rewrite.c", 3000),
     "markup": Target(lambda: written("markup"),
-                     "src/steps/mark*.c src/steps/ssml*.c src/steps/scrub.c", 2000, 4096),
-    "lexicons": Target(lambda: written("lexicons"), "src/engine/user_*.c src/learn/parse/*.c "
-                       "src/learn/respell/habits.c src/compiler/p*_[ps]*.c", 1000, 4096),
-    "grammars": Target(grammars, "src/compiler/*.c tests/fuzz/grammars/*", 50, 4096),
+                     "src/core/markup/*/*.c src/toolkit/scrub/*.c", 2000, 4096),
+    "lexicons": Target(lambda: written("lexicons"), "src/core/lexicon/*.c src/toolkit/parse/*.c "
+                       "src/toolkit/respell/habits.c src/compiler/*/p*_[ps]*.c", 1000, 4096),
+    "grammars": Target(grammars, "src/compiler/*/*.c tests/fuzz/grammars/*", 50, 4096),
     "packs": Target(lambda: written("packs"), "tests/fuzz/grammars/*", 1000),
-    "models": Target(lambda: written("models"), "src/learn/respell/tokens.c", 1000),
-    "records": Target(lambda: saved_otherwise("records"), "src/io/*.c", 700),
-    "scoring": Target(lambda: saved_otherwise("scoring"), "src/io/*.c src/score/[cenvw]*.c", 500),
+    "models": Target(lambda: written("models"), "src/toolkit/respell/tokens.c", 1000),
+    "records": Target(lambda: saved_otherwise("records"), "src/toolkit/formats/*.c", 700),
+    "scoring": Target(lambda: saved_otherwise("scoring"),
+                      "src/toolkit/formats/*/*.c src/toolkit/score/*/*.c", 500),
     "training": Target(lambda: saved_otherwise("training"),
-                       "src/learn/match/data.c src/learn/respell/sources.c", 100),
-    "options": Target(lambda: written("options"), "src/text/option_table.def src/steps/*.c "
-                      "src/score/scorer.c src/corpus/filters.c", 1000, 512),
+                       "src/toolkit/match/data.c src/toolkit/respell/train/sources.c", 100),
+    "options": Target(lambda: written("options"), "src/core/text/option_table.def src/core/steps/*.c "
+                      "src/toolkit/score/scorer.c src/toolkit/corpus/filter/filters.c", 1000, 512),
 }

@@ -7,8 +7,8 @@
 #include <unicode/uloc.h>
 #include <unistd.h>
 
-#include "compiler/packer.h"
-#include "compiler/script.h"
+#include "compiler/pack/packer.h"
+#include "compiler/script/script.h"
 
 static const char usage[] =
     "Usage: sayso compile GRAMMAR -o PACK\n"

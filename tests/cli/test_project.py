@@ -6,7 +6,7 @@ import subprocess
 from harness import BUILD, ROOT, CommandTest
 
 # A folder includes only from those before it.
-LAYERS = ["text", "io", "engine", "learn", "steps", "score", "corpus", "compiler"]
+LAYERS = ["core", "toolkit", "compiler"]
 USERS_OF_THE_HEADER = ["cli", "python"]
 
 
@@ -35,7 +35,7 @@ class Project(CommandTest):
             self.assertIsNone(test.search(path.read_text("utf-8")), path)
 
     def test_no_two_options_have_one_name(self):
-        table = (ROOT / "src/text/option_table.def").read_text("utf-8")
+        table = (ROOT / "src/core/text/option_table.def").read_text("utf-8")
         names = re.findall(r'^OPTION\("([^"]+)"', table, re.M)
         self.assertIn("lang", names)
         self.assertEqual({name for name in names if names.count(name) > 1}, set())

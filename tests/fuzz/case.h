@@ -8,8 +8,8 @@
 #ifndef SAYSO_FUZZ_CASE_H
 #define SAYSO_FUZZ_CASE_H
 
+#include "core/text/buf.h"
 #include "sayso.h"
-#include "text/buf.h"
 
 enum { CASE_MAX_WORDS = 24, CASE_MAX_PARTS = 8, CASE_HEAD_BYTES = 512, CASE_NAME_BYTES = 40 };
 

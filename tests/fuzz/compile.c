@@ -11,9 +11,9 @@
 #include <unicode/uset.h>
 #include <unistd.h>
 
-#include "engine/script_format.h"
+#include "core/script/script_format.h"
+#include "core/text/error.h"
 #include "fuzz/fuzz.h"
-#include "text/error.h"
 
 enum { MAX_SECONDS = 20, EXITED = 42 };
 

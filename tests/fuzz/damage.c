@@ -1,10 +1,10 @@
 /* Hostile packs and models: sound ones with some numbers changed, and their checksums mended. */
 #include <stdlib.h>
 
-#include "engine/script.h"
+#include "core/script/script.h"
 #include "fuzz/fuzz.h"
-#include "learn/match/model.h"
-#include "learn/respell/model.h"
+#include "toolkit/match/model.h"
+#include "toolkit/respell/model.h"
 
 enum { MAX_REGIONS = PACK_MAX_SECTIONS + 1, MAX_EDITS = 16 };
 

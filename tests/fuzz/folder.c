@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "fuzz/fuzz.h"
-#include "io/output.h"
+#include "toolkit/io/output.h"
 
 /* `repeat=N` makes a file long enough to be read in several blocks. */
 enum { MAX_REPEATED_BYTES = 300 * 1024 };

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
+#include "core/text/utf8.h"
 #include "fuzz/fuzz.h"
-#include "text/utf8.h"
 
 static bool is_boundary(slice text, size_t pos)
 {

@@ -5,8 +5,8 @@
 #include <sys/times.h>
 #include <unistd.h>
 
+#include "core/text/vec.h"
 #include "fuzz/fuzz.h"
-#include "text/vec.h"
 
 enum { MAX_KILOBYTES = 2048 * 1024 };
 

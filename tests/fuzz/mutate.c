@@ -1,9 +1,9 @@
 /* Changing a case one part at a time, so that it stays a case and mostly stays UTF-8. */
 #include <stdlib.h>
 
+#include "core/text/utf8.h"
+#include "core/text/vec.h"
 #include "fuzz/fuzz.h"
-#include "text/utf8.h"
-#include "text/vec.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 

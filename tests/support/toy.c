@@ -1,10 +1,10 @@
 /* Toy steps. */
 #include "support/toy.h"
 
-#include "steps/pipeline.h"
+#include "core/pipeline/pipeline.h"
+#include "core/text/error.h"
+#include "core/text/utf8.h"
 #include "support/unit.h"
-#include "text/error.h"
-#include "text/utf8.h"
 
 const char *const toy_pieces[] = {"1", "2", "12", "é", "%", "e", "ee", "one", " t", "x", "x",
                                   "n", "t", "o",  "w", "a", "b", " ",  "\n",  "€",  "😀", NULL};

@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
+#include "core/text/buf.h"
+#include "core/text/vec.h"
 #include "sayso.h"
-#include "text/buf.h"
-#include "text/vec.h"
 
 /* A string literal, with any NUL bytes in it. */
 #define BYTES(literal) ((slice){(literal), sizeof(literal) - 1})

@@ -1,0 +1,133 @@
+/* Errors, allocation and hash tables for the compiler. */
+#include "compiler/base/support.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compiler/openfst/openfst.h"
+
+void complain(place at, const char *message, ...)
+{
+    if (at.line)
+        (void)fprintf(stderr, "%s:%d: ", at.file, at.line);
+    else
+        (void)fprintf(stderr, "%s: ", at.file);
+    va_list args;
+    va_start(args, message);
+    (void)vfprintf(stderr, message, args);
+    va_end(args);
+    (void)fputc('\n', stderr);
+}
+
+void give_up(void)
+{
+    exit(1);
+}
+
+void out_of_memory(void)
+{
+    fail((place){"sayso-compile", 0}, "out of memory");
+}
+
+place place_in_hand = {"sayso-compile", 0};
+
+void machine_give_up(bool lacks_memory)
+{
+    if (lacks_memory)
+        fail(place_in_hand, "out of memory");
+    fail(place_in_hand, "this needs too many states; use + in place of long counted repeats");
+}
+
+void *allocate(size_t n, size_t item_size)
+{
+    void *block = mem_new(n, item_size);
+    if (!block)
+        out_of_memory();
+    return block;
+}
+
+char *copy_text(slice text)
+{
+    char *copy = allocate(text.len + 1, 1);
+    return text.len ? memcpy(copy, text.at, text.len) : copy;
+}
+
+char *format(const char *pattern, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, pattern);
+    int len = vasprintf(&text, pattern, args);
+    va_end(args);
+    if (len < 0)
+        out_of_memory();
+    return text;
+}
+
+const char *finish_text(buf *text)
+{
+    if (text->failed)
+        out_of_memory();
+    return buf_string(text);
+}
+
+slice trim(slice text)
+{
+    slice inner = slice_trim(text);
+    /* A space after a backslash stays. */
+    inner.len +=
+        inner.len && inner.at[inner.len - 1] == '\\' && inner.at + inner.len < text.at + text.len;
+    return inner;
+}
+
+const char *take_word(const char **text)
+{
+    *text += strspn(*text, " ");
+    slice word = {*text, strcspn(*text, " ")};
+    *text += word.len;
+    *text += strspn(*text, " ");
+    return copy_text(word);
+}
+
+static struct dict_entry *slot_for(const dict *d, slice key)
+{
+    uint64_t hash = slice_hash(key);
+    for (size_t i = hash ^ hash >> 32;; i++) {
+        struct dict_entry *entry = &d->entries[i & (d->cap - 1)];
+        if (!entry->key.at || slice_equals(entry->key, key))
+            return entry;
+    }
+}
+
+struct dict_entry *dict_entry(dict *d, slice key)
+{
+    if (d->n * 2 >= d->cap) {
+        dict grown = {.n = d->n, .cap = d->cap ? d->cap * 2 : 64};
+        grown.entries = allocate(grown.cap, sizeof *grown.entries);
+        for (size_t i = 0; i < d->cap; i++)
+            if (d->entries[i].key.at)
+                *slot_for(&grown, d->entries[i].key) = d->entries[i];
+        mem_free(d->entries);
+        *d = grown;
+    }
+    struct dict_entry *entry = slot_for(d, key);
+    if (!entry->key.at) {
+        entry->key = (slice){copy_text(key), key.len};
+        d->n++;
+    }
+    return entry;
+}
+
+void *dict_get(const dict *d, slice key)
+{
+    return d->cap ? slot_for(d, key)->pointer : NULL;
+}
+
+void dict_free(dict *d)
+{
+    for (size_t i = 0; i < d->cap; i++)
+        mem_free((void *)d->entries[i].key.at);
+    mem_free(d->entries);
+    *d = (dict){0};
+}

@@ -1,0 +1,24 @@
+/* `include cldr`: what CLDR knows of a language's numbers and dates, as grammar source. */
+#ifndef SAYSO_COMPILER_CLDR_SOURCE_H
+#define SAYSO_COMPILER_CLDR_SOURCE_H
+
+#include <unicode/utypes.h>
+
+#include "compiler/base/support.h"
+
+/* Defines the names that grammars/basic.sayso lists. Fails if CLDR cannot spell the language. */
+slice cldr_source(place at, const char *tag);
+
+/* Adds a `number` for each of the locale's spell-out rule sets, and its words for a minus and a
+ * decimal mark. `categories` are its plural categories, separated by "|". */
+void cldr_add_spellout(buf *source, place at, const char *locale, const char *categories);
+
+/* ICU's name for the locale of a BCP 47 tag. */
+const char *cldr_locale(const char *tag);
+
+const char *cldr_utf8(const UChar *text, int32_t len);
+
+/* Adds text so that a phrase, a pattern or a quoted string reads it as it is. */
+void cldr_add_literal(buf *source, slice text);
+
+#endif

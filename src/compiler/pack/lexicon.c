@@ -1,0 +1,117 @@
+/* The lexicon: one trie for the keys of all the tables that patterns name. */
+#include <stdlib.h>
+
+#include "compiler/pack/packer.h"
+#include "core/text/utf8.h"
+
+typedef struct entry {
+    const char *key; /* with its characters reversed, if it is read leftwards */
+    uint32_t table;
+} entry;
+
+uint32_t table_number(packer *p, definition *table, place at)
+{
+    if (!table->table_number) {
+        if (p->tables.n == LIMIT_PATTERN_TABLES)
+            fail(at, "patterns can name at most %d tables", LIMIT_PATTERN_TABLES);
+        PUSH(p->tables, table);
+        table->table_number = (uint32_t)p->tables.n;
+    }
+    return table->table_number - 1;
+}
+
+uint32_t add_table_set(packer *p, const pack_table_set *set)
+{
+    size_t i = 0;
+    while (i < p->table_sets.n && memcmp(&p->table_sets.at[i], set, sizeof *set) != 0)
+        i++;
+    if (i > UINT16_MAX)
+        fail((place){p->b.g->files.at[0], 0}, "the tables overlap in too many ways");
+    if (i == p->table_sets.n)
+        PUSH(p->table_sets, *set);
+    return (uint32_t)i;
+}
+
+static const char *reversed(const char *text)
+{
+    buf backwards = {0};
+    for (size_t pos = strlen(text); pos;)
+        buf_add_char(&backwards, utf8_previous(text, &pos));
+    return finish_text(&backwards);
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const entry *)a)->key, ((const entry *)b)->key);
+}
+
+static void reserve_nodes(packer *p, size_t n)
+{
+    while (p->lexicon.n < n)
+        PUSH(p->lexicon, (pack_node){.parent = PACK_NONE});
+}
+
+/* The first base, near the end of the array, at which these bytes all find free places. */
+static size_t find_base(packer *p, const entry *const *starts, size_t n, size_t len)
+{
+    enum { LOOK_BACK = 700 };
+    for (size_t base = p->lexicon.n > LOOK_BACK ? p->lexicon.n - LOOK_BACK : 2;; base++) {
+        size_t i = 0;
+        reserve_nodes(p, base + 256);
+        while (i < n &&
+               p->lexicon.at[base + (unsigned char)starts[i]->key[len]].parent == PACK_NONE)
+            i++;
+        if (i == n)
+            return base;
+    }
+}
+
+/* Fills in the node for the entries from `first` to `end`, which share their first `len` bytes. */
+static void fill_node(packer *p, size_t index, const entry *first, const entry *end, size_t len)
+{
+    pack_table_set ends = {0};
+    pack_table_set below = {0};
+    VEC(const entry *) starts = {0};
+    for (const entry *e = first; e < end; e++) {
+        below.bits[e->table / 64] |= (uint64_t)1 << e->table % 64;
+        ends.bits[e->table / 64] |= (uint64_t)!e->key[len] << e->table % 64;
+        if (e->key[len] && (e == first || e[-1].key[len] != e->key[len]))
+            PUSH(starts, e);
+    }
+    size_t base = find_base(p, starts.at, starts.n, len);
+    p->lexicon.at[index].base = (uint32_t)base;
+    p->lexicon.at[index].ends = (uint16_t)add_table_set(p, &ends);
+    p->lexicon.at[index].below = (uint16_t)add_table_set(p, &below);
+    VEC_EACH (start, starts)
+        p->lexicon.at[base + (unsigned char)(*start)->key[len]].parent = (uint32_t)index;
+    for (size_t i = 0; i < starts.n; i++)
+        fill_node(p, base + (unsigned char)starts.at[i]->key[len], starts.at[i],
+                  i + 1 < starts.n ? starts.at[i + 1] : end, len + 1);
+    VEC_FREE(starts);
+}
+
+uint32_t pack_lexicon(packer *p, const pack_table_set *tables, pack_side side)
+{
+    VEC(entry) entries = {0};
+    for (uint32_t table = 0; table < p->tables.n; table++) {
+        if (tables && !pack_has_table(tables, table))
+            continue;
+        VEC_EACH (r, p->tables.at[table]->rows) {
+            VEC_EACH (key, r->keys) {
+                const char *text = (*key)->text;
+                if (text && strlen(text) > LIMIT_SPAN_BYTES)
+                    fail(r->at, "a key has at most %d bytes", LIMIT_SPAN_BYTES);
+                if (text)
+                    PUSH(entries, (entry){side == PACK_LEFT ? reversed(text) : text, table});
+            }
+        }
+    }
+    uint32_t root = 1 + side; /* below the lowest place that a child can have */
+    reserve_nodes(p, 256);
+    if (entries.n) {
+        qsort(entries.at, entries.n, sizeof *entries.at, by_key);
+        fill_node(p, root, entries.at, entries.at + entries.n, 0);
+    }
+    VEC_FREE(entries);
+    return root;
+}

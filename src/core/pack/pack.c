@@ -1,0 +1,184 @@
+/* Opening packs. */
+#include "core/pack/pack.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "toolkit/io/file_error.h"
+
+static char tag_char(char c)
+{
+    if (c >= 'A' && c <= 'Z')
+        return (char)(c - 'A' + 'a');
+    return (char)(c == '_' ? '-' : c);
+}
+
+/* Whether a tag is `start`, or that with more subtags. */
+static bool tag_starts_with(const char *tag, slice start)
+{
+    size_t len = 0;
+    while (len < start.len && tag_char(start.at[len]) == tag_char(tag[len]))
+        len++;
+    return len == start.len && (!tag[len] || tag_char(tag[len]) == '-');
+}
+
+/* How much of a tag a built-in file of any kind accounts for. */
+static size_t own_len(const pack_builtin *builtin, const char *tag)
+{
+    return tag_starts_with(tag, slice_of(builtin->tag)) ? strlen(builtin->tag) : 0;
+}
+
+/* A grammar also has the tags that it serves. Punjabi's does not serve pa-Arab, so a script that
+ * follows must be the pack's. */
+static size_t served_len(const pack_builtin *builtin, const char *tag)
+{
+    size_t len = own_len(builtin, tag);
+    if (!tag[strcspn(tag, "-_")] || strncasecmp(tag, builtin->tag, strcspn(tag, "-_")) != 0)
+        return len;
+    pack p;
+    pack_view(&p, builtin->bytes);
+    slice rest = slice_of(pack_string(&p, p.info->other_tags));
+    for (slice other; slice_split(&rest, ' ', &other);)
+        if (other.len > len && tag_starts_with(tag, other))
+            len = other.len;
+    const char *next = tag[len] ? tag + len + 1 : "";
+    bool is_script = strcspn(next, "-_") == 4 && tag_char(*next) >= 'a';
+    return is_script && !tag_starts_with(next, slice_of(pack_string(&p, p.info->script))) ? 0 : len;
+}
+
+static const pack_builtin *find_longest(const pack_builtin *builtins, const char *tag,
+                                        size_t (*matching_len)(const pack_builtin *, const char *))
+{
+    const pack_builtin *best = NULL;
+    size_t best_len = 0;
+    for (const pack_builtin *builtin = builtins; builtin->tag; builtin++) {
+        size_t len = matching_len(builtin, tag);
+        if (len > best_len) {
+            best = builtin;
+            best_len = len;
+        }
+    }
+    return best;
+}
+
+const pack_builtin *pack_find_among(const pack_builtin *builtins, const char *tag)
+{
+    return find_longest(builtins, tag, own_len);
+}
+
+const pack_builtin *pack_find_builtin(const char *tag)
+{
+    return find_longest(pack_builtins, tag, served_len);
+}
+
+void pack_view(pack *p, const void *bytes)
+{
+    p->header = bytes;
+#define X(id, name, type)                                                                          \
+    p->name = (const void *)((const char *)bytes + p->header->sections[id].first);                 \
+    p->counts[id] = p->header->sections[id].n / sizeof(type);
+    PACK_SECTIONS(X)
+#undef X
+}
+
+/* Reads no more than the header promises, so that a huge foreign file is refused at once. */
+static void read_bytes(FILE *file, const char *magic, buf *bytes)
+{
+    size_t want = sizeof(pack_header);
+    while (bytes->len < want && buf_reserve(bytes, 1 << 16)) {
+        size_t n = fread(bytes->at + bytes->len, 1, 1 << 16, file);
+        bytes->len += n;
+        const pack_header *header = (const void *)bytes->at;
+        if (!n || bytes->len < sizeof *header || memcmp(header->magic, magic, 8) != 0)
+            break;
+        want = (size_t)header->size_bytes + 1;
+    }
+}
+
+static const char *fault_of(const buf *bytes, const pack_kind *kind)
+{
+    const pack_header *header = (const void *)bytes->at;
+    if (bytes->len < 8 || memcmp(header->magic, kind->magic, 8) != 0)
+        return kind->if_foreign;
+    if (bytes->len < sizeof *header)
+        return "the pack is cut short";
+    if (header->version != kind->version)
+        return "the pack's format is newer than this version of sayso";
+    if (bytes->len < header->size_bytes)
+        return "the pack is cut short";
+    if (header->checksum != pack_checksum(bytes->at, bytes->len))
+        return "the pack is damaged: its checksum is wrong";
+    for (size_t i = 0; i < kind->n_sections; i++) {
+        pack_range section = header->sections[i];
+        if (section.first % PACK_ALIGN || (uint64_t)section.first + section.n > bytes->len)
+            return "the pack is damaged";
+    }
+    return NULL;
+}
+
+sayso_status pack_read_bytes(buf *bytes, const char *path, const pack_kind *kind,
+                             sayso_error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return file_error(error, "read", path, errno);
+    read_bytes(file, kind->magic, bytes);
+    int cause = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    if (bytes->failed)
+        return error_memory(error);
+    if (cause)
+        return file_error(error, "read", path, cause);
+    const char *fault = fault_of(bytes, kind);
+    return fault ? error_set(error, SAYSO_ERROR_FORMAT, "%s: %s", path, fault) : SAYSO_OK;
+}
+
+sayso_status pack_read_file(pack *p, const char *path, sayso_error *error)
+{
+    static const pack_kind kind = {PACK_MAGIC, PACK_VERSION, PACK_N_SECTIONS,
+                                   "not a pack; `sayso compile` makes one from a grammar, and "
+                                   "script rules go to --script-pack"};
+    sayso_status status = pack_read_bytes(&p->file, path, &kind, error);
+    if (status != SAYSO_OK)
+        return status;
+    pack_view(p, p->file.at);
+    if (!pack_is_sound(p))
+        return error_set(error, SAYSO_ERROR_FORMAT, "%s: the pack is damaged", path);
+    return SAYSO_OK;
+}
+
+void pack_close(pack *p)
+{
+    buf_free(&p->file);
+}
+
+int32_t pack_look_up_fold(const pack *p, int32_t c)
+{
+    size_t low = 0;
+    size_t high = p->counts[PACK_FOLDS];
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (p->folds[middle].from == c)
+            return p->folds[middle].to;
+        if (p->folds[middle].from < c)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return c;
+}
+
+slice pack_fold_text(const pack *p, slice text, buf *scratch)
+{
+    size_t pos = 0;
+    while (pos < text.len && (unsigned char)text.at[pos] < 0x80)
+        pos++;
+    if (pos == text.len)
+        return text;
+    scratch->len = 0;
+    buf_add(scratch, text.at, pos);
+    while (pos < text.len)
+        buf_add_char(scratch, pack_fold_char(p, utf8_next(text.at, &pos)));
+    return buf_slice(scratch);
+}

@@ -1,0 +1,138 @@
+/* Skipping plain text, 64 bytes at a time. */
+#include "core/rules/scan.h"
+
+#include "core/text/ascii.h"
+
+#if defined(__x86_64__) && !defined(SAYSO_PORTABLE)
+#define HAVE_AVX2_SCANNER
+#include <immintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* A word that starts at the end of a block is read as eight bytes. */
+enum { BLOCK = 64, READ_BYTES = BLOCK + sizeof(uint64_t) };
+
+/* One bit for each byte of a block. */
+typedef struct masks {
+    uint64_t lower, upper;
+    uint64_t latin; /* 0xC4 or 0xC5, the first byte of a letter of Latin Extended-A */
+} masks;
+
+/* The word is known by its first `len` bytes, and `after` is the byte that follows all of it. */
+INLINE bool may_start_span(const pack *p, const char *word, size_t len, char after)
+{
+    uint32_t bit = pack_plain_bit(ascii_first(ascii_load(word), len), after != ' ');
+    return (p->plain_words[bit / 32] >> bit % 32) & (len > 0);
+}
+
+/* Sets *passed to the number of bytes passed. True if the next block may pass more. */
+INLINE bool scan_block(const pack *p, const char *block, masks m, size_t *passed)
+{
+    uint64_t inner = m.lower | m.latin | m.latin << 1;
+    uint64_t ends = ~(inner | (m.upper & ~((inner | m.upper) << 1)));
+    uint64_t head_ends = ends | m.latin << 1;
+    size_t start = 0;
+    for (; ends; ends &= ends - 1) {
+        size_t end = (size_t)__builtin_ctzll(ends);
+        size_t head_len = (size_t)__builtin_ctzll(head_ends >> start);
+        bool is_marked = may_start_span(p, block + start, head_len, block[end]);
+        unsigned pair = pack_pair_flags(p->pairs, block + end);
+        if (is_marked | pair) {
+            *passed = is_marked || pair & PACK_PAIR_JOINS ? start : end;
+            return false;
+        }
+        start = end + 1;
+    }
+    *passed = start;
+    return start > 0;
+}
+
+INLINE size_t scan(const pack *p, slice text, size_t pos, bool ends_line,
+                   masks (*masks_of)(const char *))
+{
+    for (bool goes_on = true; goes_on && pos < text.len;) {
+        const char *block = text.at + pos;
+        size_t left = text.len - pos;
+        char padded[READ_BYTES];
+        if (left < READ_BYTES) {
+            memset(padded, 0, sizeof padded); /* every scan stops at a NUL */
+            block = memcpy(padded, block, left);
+            padded[left] = ends_line ? '\n' : '\0';
+        }
+        size_t passed;
+        goes_on = scan_block(p, block, masks_of(block), &passed);
+        pos += passed;
+    }
+    return pos < text.len ? pos : text.len;
+}
+
+/* Leaves out what follows a letter of another script, since the scan stops there. */
+INLINE masks portable_masks(const char *block)
+{
+    masks m = {0};
+    for (unsigned i = 0; i < BLOCK; i += 8) {
+        uint64_t bytes = ascii_load(block + i);
+        uint64_t flipped = bytes ^ ASCII_EACH(0x80);
+        m.lower |= ascii_gather(ascii_between(bytes, 'a', 'z')) << i;
+        m.upper |= ascii_gather(ascii_between(bytes, 'A', 'Z')) << i;
+        m.latin |= ascii_gather(ascii_between(flipped, 0xC4 - 0x80, 0xC5 - 0x80)) << i;
+        if (ascii_between(flipped, 0xC6 - 0x80, 0xFF - 0x80))
+            break;
+    }
+    return m;
+}
+
+size_t scan_portable(const pack *p, slice text, size_t pos, bool ends_line)
+{
+    return scan(p, text, pos, ends_line, portable_masks);
+}
+
+#ifdef HAVE_AVX2_SCANNER
+#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
+/* Moves the n bytes from `first` to the bottom of the signed range, so one comparison does. */
+AVX2 INLINE uint64_t avx2_range(const char *block, int first, int n)
+{
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < BLOCK; i += sizeof(__m256i)) {
+        __m256i bytes = _mm256_loadu_si256((const __m256i *)(block + i));
+        __m256i moved = _mm256_add_epi8(bytes, _mm256_set1_epi8((char)(128 - first)));
+        __m256i is_in = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)(-128 + n)), moved);
+        bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(is_in) << i;
+    }
+    return bits;
+}
+
+AVX2 INLINE masks avx2_masks(const char *block)
+{
+    return (masks){avx2_range(block, 'a', 26), avx2_range(block, 'A', 26),
+                   avx2_range(block, 0xC4, 2)};
+}
+
+AVX2 static size_t scan_avx2(const pack *p, slice text, size_t pos, bool ends_line)
+{
+    return scan(p, text, pos, ends_line, avx2_masks);
+}
+#endif
+
+scan_function *scan_choose(void)
+{
+#ifdef HAVE_AVX2_SCANNER
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2"))
+        return scan_avx2;
+#endif
+    return scan_portable;
+}
+
+bool scan_cuts_word(slice text, size_t start, size_t end)
+{
+    for (size_t pos = start; pos <= end;) {
+        bool is_first = pos == start;
+        int32_t c = pos < text.len ? utf8_next(text.at, &pos) : 0;
+        if (!pack_is_plain(c, is_first) && !(c >= PACK_LATIN_FIRST && c < PACK_LATIN_END))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,267 @@
+/* Matching shapes. The automaton is deterministic over characters; a table entry, looked up in the
+ * lexicon, opens a second way on from the same place. */
+#include "core/rules/shape.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef struct search {
+    shape_matcher *m;
+    size_t origin, max_len;
+    shape_points *found;
+    const char *start; /* the text at the origin */
+    size_t in_sight;   /* how many bytes from there are within both the text and max_len */
+} search;
+
+enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
+
+/* Reads the character that lies *len bytes from the origin, and counts it. */
+INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
+{
+    if (*len < s->in_sight) {
+        signed char byte =
+            (signed char)(side == PACK_RIGHT ? s->start[*len] : *(s->start - 1 - *len));
+        if (__builtin_expect(byte > '\r', 1)) {
+            ++*len;
+            return byte;
+        }
+    }
+    shape_matcher *m = s->m;
+    size_t pos = side == PACK_RIGHT ? s->origin + *len : s->origin - *len;
+    if (side == PACK_RIGHT && pos == m->text.len && !m->final) {
+        m->pending = true;
+        return OUT_OF_SIGHT;
+    }
+    if (*len >= s->max_len)
+        return OUT_OF_SIGHT;
+    if (pos == (side == PACK_RIGHT ? m->text.len : 0))
+        return AT_LINE_EDGE;
+    int32_t c = side == PACK_RIGHT ? utf8_next(m->text.at, &pos) : utf8_previous(m->text.at, &pos);
+    if (c == '\n' || c == '\r')
+        return AT_LINE_EDGE;
+    *len = side == PACK_RIGHT ? pos - s->origin : s->origin - pos;
+    return c;
+}
+
+/* Keeps points sorted by length, without repeats. */
+static void insert_point(shape_matcher *m, shape_points *points, size_t len, uint32_t shape)
+{
+    size_t at = points->n;
+    while (at && points->at[at - 1].len > len)
+        at--;
+    for (size_t i = at; i && points->at[i - 1].len == len; i--)
+        if (points->at[i - 1].shape == shape)
+            return;
+    if (!VEC_RESERVE(*points, points->n + 1)) {
+        m->failed = true;
+        return;
+    }
+    for (size_t i = points->n++; i > at; i--)
+        points->at[i] = points->at[i - 1];
+    points->at[at] = (shape_point){(uint32_t)len, shape};
+}
+
+INLINE void add_point(shape_matcher *m, shape_points *points, size_t len, uint32_t shape)
+{
+    size_t n = points->n;
+    if (n == points->cap || (n && points->at[n - 1].len >= len))
+        insert_point(m, points, len, shape);
+    else
+        points->at[points->n++] = (shape_point){(uint32_t)len, shape};
+}
+
+INLINE uint32_t child_for_byte(const pack *p, uint32_t node, unsigned byte)
+{
+    uint32_t child = p->lexicon[node].base + byte;
+    return p->lexicon[child].parent == node ? child : 0;
+}
+
+/* Node 0 is no node, and has no children. */
+INLINE uint32_t child_of(const pack *p, uint32_t node, int32_t c)
+{
+    if (c < 0x80)
+        return child_for_byte(p, node, (unsigned)c);
+    unsigned n_trail = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+    node = child_for_byte(p, node, (0xFF80U >> n_trail | (unsigned)c >> 6 * n_trail) & 0xFF);
+    while (n_trail--)
+        node = child_for_byte(p, node, 0x80 | ((unsigned)c >> 6 * n_trail & 0x3F));
+    return node;
+}
+
+static void open_tables(shape_matcher *m, const pack_shape *shape, const pack_table_set *ends,
+                        size_t len)
+{
+    const uint32_t *pair = m->pack->lists + shape->tables.first;
+    for (const uint32_t *end = pair + 2 * (size_t)shape->tables.n; pair < end; pair += 2)
+        if (pack_has_table(ends, pair[0]))
+            add_point(m, &m->open, len, pair[1]);
+}
+
+INLINE void follow_tables(const search *s, pack_side side, const pack_shape *shape, size_t len)
+{
+    const pack *p = s->m->pack;
+    const pack_table_set *wanted = &p->table_sets[shape->table_set];
+    uint32_t node = p->info->lexicon_roots[side];
+    for (int32_t c; (c = read_char(s, side, &len)) >= 0;) {
+        node = child_of(p, node, pack_fold_char(p, c));
+        if (!pack_tables_meet(&p->table_sets[p->lexicon[node].below], wanted))
+            return;
+        const pack_table_set *ends = &p->table_sets[p->lexicon[node].ends];
+        if (pack_tables_meet(ends, wanted))
+            open_tables(s->m, shape, ends, len);
+    }
+}
+
+INLINE void follow_characters(const search *s, pack_side side, shape_point from)
+{
+    const pack *p = s->m->pack;
+    size_t len = from.len;
+    for (uint32_t move = p->shapes[from.shape].move; move >> PACK_MOVE_FLAG_BITS;) {
+        const uint32_t *row = pack_row(p->moves, move);
+        size_t row_len = len;
+        if (move & PACK_MOVE_ACCEPTS)
+            add_point(s->m, s->found, len, row[PACK_ROW_SHAPE]);
+        int32_t c = read_char(s, side, &len);
+        if (c < 0) {
+            move = pack_row_move(row, p->columns, PACK_LINE_BREAK);
+            if (c == AT_LINE_EDGE && move & PACK_MOVE_ACCEPTS)
+                add_point(s->m, s->found, len, pack_row(p->moves, move)[PACK_ROW_SHAPE]);
+            return;
+        }
+        move = pack_row_move(row, p->columns, pack_char_class(p, c));
+        if (move & PACK_MOVE_TABLES)
+            follow_tables(s, side, &p->shapes[row[PACK_ROW_SHAPE]], row_len);
+    }
+}
+
+/* Taking the open points nearest first means that none is ever opened twice. */
+INLINE void search_from(shape_matcher *m, pack_side side, uint32_t shape, size_t pos,
+                        size_t max_len, shape_points *found)
+{
+    size_t left = side == PACK_RIGHT ? m->text.len - pos : pos;
+    const search s = {m, pos, max_len, found, m->text.at + pos, left < max_len ? left : max_len};
+    shape_point point = {0, shape};
+    found->n = m->open.n = 0;
+    for (size_t i = 0;; point = m->open.at[i++]) {
+        follow_characters(&s, side, point);
+        if (i == m->open.n)
+            return;
+    }
+}
+
+void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, shape_points *found)
+{
+    search_from(m, PACK_RIGHT, shape, pos, max_len, found);
+}
+
+/* Most conditions fail within a few ASCII characters, and this finds that out at little cost. */
+INLINE bool soon_fails(const shape_matcher *m, uint32_t shape, pack_side side, size_t pos)
+{
+    const pack *p = m->pack;
+    const signed char *text = (const signed char *)m->text.at;
+    for (uint32_t move = p->shapes[shape].move; move;) {
+        if (move & (PACK_MOVE_ACCEPTS | PACK_MOVE_TABLES) ||
+            pos == (side == PACK_RIGHT ? m->text.len : 0))
+            return false;
+        signed char byte = text[side == PACK_RIGHT ? pos++ : --pos];
+        if (byte <= '\r')
+            return false;
+        move = pack_row_move(pack_row(p->moves, move), p->columns, pack_char_class(p, byte));
+    }
+    return true;
+}
+
+static bool search_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
+{
+    bool was_pending = m->pending;
+    if (side == PACK_RIGHT)
+        shape_match(m, shape, pos, LIMIT_REACH_BYTES, &m->found);
+    else
+        search_from(m, PACK_LEFT, shape, pos, LIMIT_REACH_BYTES, &m->found);
+    VEC_EACH (point, m->found) {
+        size_t edge = side == PACK_RIGHT ? pos + point->len : pos - point->len;
+        if (point->len < LIMIT_REACH_BYTES && pack_inside_word(m->pack, m->text, edge))
+            continue;
+        /* What is still to come cannot undo a match that has text beyond it. */
+        if (edge < m->text.len)
+            m->pending = was_pending;
+        *len = point->len;
+        return true;
+    }
+    return false;
+}
+
+INLINE bool is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
+{
+    bool fails = side == PACK_RIGHT ? soon_fails(m, shape, PACK_RIGHT, pos)
+                                    : soon_fails(m, shape, PACK_LEFT, pos);
+    return !fails && search_beside(m, shape, side, pos, len);
+}
+
+bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
+{
+    return is_beside(m, shape, side, pos, len);
+}
+
+/* Either `rule` or `class_name`, if it is given, says which rules count. */
+static bool is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule,
+                     const char *class_name)
+{
+    const pack *p = m->pack;
+    slice outer_text = m->text;
+    bool outer_final = m->final;
+    m->text = text;
+    m->final = true;
+    shape_match(m, shape, 0, text.len + 1, &m->found);
+    m->text = outer_text;
+    m->final = outer_final;
+    for (size_t i = m->found.n; i-- > 0 && m->found.at[i].len == text.len;) {
+        pack_range rules = p->shapes[m->found.at[i].shape].rules;
+        for (uint32_t j = 0; j < rules.n; j++) {
+            uint32_t found = p->lists[rules.first + j];
+            if (class_name ? !strcmp(pack_string(p, p->rules[found].class_name), class_name)
+                           : rule == PACK_NONE || found == rule)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool shape_is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule)
+{
+    return is_whole(m, shape, text, rule, NULL);
+}
+
+bool shape_is_of_class(shape_matcher *m, slice text, const char *class_name)
+{
+    return is_whole(m, m->pack->info->shape, text, PACK_NONE, class_name);
+}
+
+const pack_condition *shape_failed_condition(shape_matcher *m, const pack_guard *guard,
+                                             size_t start, size_t end, slice written)
+{
+    const pack_condition *c = m->pack->conditions + guard->conditions.first;
+    for (uint32_t i = 0; i < guard->conditions.n; i++, c++) {
+        size_t len;
+        bool matches = c->side == PACK_WHOLE ? shape_is_whole(m, c->shape, written, PACK_NONE)
+                                             : is_beside(m, c->shape, c->side,
+                                                         c->side == PACK_LEFT ? start : end, &len);
+        if (matches == (c->negated != 0))
+            return c;
+    }
+    return NULL;
+}
+
+bool shape_is_key(const pack *p, uint32_t table, slice text)
+{
+    uint32_t node = p->info->lexicon_roots[PACK_RIGHT];
+    for (size_t pos = 0; node && pos < text.len; pos++)
+        node = child_for_byte(p, node, (unsigned char)text.at[pos]);
+    return table < LIMIT_PATTERN_TABLES &&
+           pack_has_table(&p->table_sets[p->lexicon[node].ends], table);
+}
+
+void shape_matcher_free(shape_matcher *m)
+{
+    VEC_FREE(m->open);
+    VEC_FREE(m->found);
+}

@@ -1,0 +1,119 @@
+/* Hints rank readings but never forbid one. Each is followed if some reading allows it together
+ * with the hints before it, and passed over if none does. */
+#include "core/speak/hints.h"
+
+enum { MAX_OFFERS = 8, MAX_FAILURES = 32 };
+
+/* What one hint would like, best first: an ending may fit several cases. */
+typedef struct offers {
+    feature_set sets[MAX_OFFERS];
+    size_t n;
+} offers;
+
+typedef struct attempt {
+    classifier *c;
+    const pack_rule *rule;
+    size_t start, end;
+    offers hints[LIMIT_HINTS];
+    uint64_t unread; /* a bit for each hint */
+    feature_set failures[MAX_FAILURES];
+    size_t n_failures;
+} attempt;
+
+static bool add_offer(void *context, size_t end, feature_set features)
+{
+    offers *o = context;
+    (void)end;
+    for (size_t i = 0; i < o->n; i++)
+        if (o->sets[i] == features)
+            return false;
+    o->sets[o->n++] = features;
+    return o->n == MAX_OFFERS;
+}
+
+static void read_hint(classifier *c, const pack_hint *hint, size_t pos, offers *o)
+{
+    const pack *p = &c->lang->pack;
+    feature_set wanted = pack_apply(p, hint->op, p->info->all_values);
+    size_t len = 0;
+    o->n = 0;
+    if (hint->shape && !shape_is_beside(&c->shapes, hint->shape, hint->side, pos, &len))
+        return;
+    if (hint->pattern == PACK_NONE) {
+        add_offer(o, 0, wanted);
+        return;
+    }
+    slice text = {c->shapes.text.at + (hint->side == PACK_LEFT ? pos - len : pos), len};
+    fields neighbour;
+    bool matched = false;
+    text = pack_fold_text(p, text, &c->folded_neighbour);
+    sayso_status status = c->folded_neighbour.failed
+                              ? SAYSO_ERROR_MEMORY
+                              : fields_split(c->lang->patterns, &c->splitter, hint->pattern, text,
+                                             &neighbour, &matched);
+    if (status != SAYSO_OK)
+        c->walker.status = status;
+    else if (matched && (neighbour.present & 1))
+        walk_written(&c->walker, hint->map, neighbour.text[0], wanted, add_offer, o);
+    c->walker.out.len = 0;
+}
+
+static bool say_with(attempt *a, feature_set features)
+{
+    const pack_template *says = a->c->lang->pack.templates + a->rule->says.first;
+    for (size_t i = 0; i < a->n_failures; i++)
+        if (a->failures[i] == features)
+            return false;
+    for (uint32_t i = 0; i < a->rule->says.n; i++)
+        if (template_fill(&a->c->walker, &says[i], &a->c->fields, features))
+            return true;
+    if (a->n_failures < MAX_FAILURES)
+        a->failures[a->n_failures++] = features;
+    return false;
+}
+
+/* Looking at the neighbours is the dear part, so it is not done for a hint that could change
+ * nothing: once a noun has given the case, no verb is sought. */
+static bool has_offers(attempt *a, size_t index, feature_set features)
+{
+    const pack *p = &a->c->lang->pack;
+    const pack_hint *hint = &p->hints[a->rule->hints.first + index];
+    feature_set narrowed = pack_apply(p, hint->op, features);
+    if (!pack_possible(p, narrowed) || (narrowed == features && hint->pattern == PACK_NONE))
+        return false;
+    if (a->unread >> index & 1)
+        read_hint(a->c, hint, hint->side == PACK_LEFT ? a->start : a->end, &a->hints[index]);
+    a->unread &= ~((uint64_t)1 << index);
+    return a->hints[index].n > 0;
+}
+
+static bool follow_hints(attempt *a, size_t first, feature_set features)
+{
+    if (!walker_spend(&a->c->walker))
+        return false;
+    while (first < a->rule->hints.n && !has_offers(a, first, features))
+        first++;
+    if (first == a->rule->hints.n)
+        return say_with(a, features);
+    const offers *o = &a->hints[first];
+    for (size_t i = 0; i < o->n; i++) {
+        feature_set narrowed = features & o->sets[i];
+        if (pack_possible(&a->c->lang->pack, narrowed) && follow_hints(a, first + 1, narrowed))
+            return true;
+    }
+    return follow_hints(a, first + 1, features);
+}
+
+bool hints_say(classifier *c, const pack_rule *rule, size_t start, size_t end)
+{
+    attempt a;
+    a.c = c;
+    a.rule = rule;
+    a.start = start;
+    a.end = end;
+    a.n_failures = 0;
+    a.unread = UINT64_MAX;
+    /* A style is the strongest wish, but a reading in another style is better than none. */
+    return follow_hints(&a, 0, c->lang->style) ||
+           follow_hints(&a, 0, c->lang->pack.info->all_values);
+}

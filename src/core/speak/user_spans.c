@@ -1,0 +1,93 @@
+/* The classifier's outer loop: the user's lexicon first, and the grammar in the text between. */
+#include "core/rules/words.h"
+#include "core/speak/classify.h"
+#include "core/text/error.h"
+
+/* A replacement such as "ticket $1" may hold digits, which the grammar must still read. */
+static sayso_status say_symbols(classifier *c, slice text, buf *out, sayso_error *error)
+{
+    if (!words_have_symbol(text)) {
+        buf_add(out, text.at, text.len);
+        return SAYSO_OK;
+    }
+    if (!c->inner && !(c->inner = mem_new(1, sizeof *c->inner)))
+        return error_memory(error);
+    classifier_begin(c->inner, c->lang, text, true);
+    const pack *p = &c->lang->pack;
+    for (candidate span = {0}; span.end < text.len;) {
+        size_t copied = span.end;
+        sayso_status status = classifier_next_by_grammar(c->inner, copied, text.len, &span, error);
+        if (status != SAYSO_OK)
+            return status;
+        bool is_said = span.rule && words_have_symbol(span.written);
+        buf_add(out, text.at + copied, (is_said ? span.start : span.end) - copied);
+        if (is_said)
+            buf_printf(out, "%s%.*s%s",
+                       pack_flags_before(p, buf_slice(out), out->len) & PACK_CHAR_WORD ? " " : "",
+                       (int)span.spoken.len, span.spoken.at,
+                       pack_flags_at(p, text, span.end) & PACK_CHAR_WORD ? " " : "");
+    }
+    return SAYSO_OK;
+}
+
+static sayso_status take_reading(classifier *c, const user_match *match, size_t index, candidate *k,
+                                 sayso_error *error)
+{
+    sayso_status status = user_search_text(&c->user, match, index, &k->spoken, error);
+    if (status != SAYSO_OK || !k->spoken.at || slice_equals(k->spoken, k->written))
+        return status;
+    buf_clear(&c->said);
+    status = say_symbols(c, k->spoken, &c->said, error);
+    k->spoken = template_tidy(&c->said, 0);
+    return status == SAYSO_OK && c->said.failed ? error_memory(error) : status;
+}
+
+static sayso_status take_match(classifier *c, const user_match *match, candidate *winner,
+                               sayso_error *error)
+{
+    c->fields.present = 0;
+    *winner = (candidate){.rule = user_match_rule(&c->lang->pack, match),
+                          .start = match->start,
+                          .end = match->end,
+                          .written = {c->shapes.text.at + match->start, match->end - match->start},
+                          .fields = &c->fields};
+    candidate other = *winner;
+    for (size_t i = 0; c->observe; i++, other.verdict = VERDICT_OUTRANKED) {
+        sayso_status status = take_reading(c, match, i, &other, error);
+        if (status != SAYSO_OK)
+            return status;
+        if (!other.spoken.at)
+            break;
+        c->observe(c->context, &other);
+    }
+    sayso_status status = take_reading(c, match, 0, winner, error);
+
+    /* A dot that the user's form leaves out may end the sentence as well. */
+    c->shapes.pending = false;
+    winner->keeps_dot = (!winner->spoken.len || winner->spoken.at[winner->spoken.len - 1] != '.') &&
+                        classifier_keeps_dot(c, winner);
+    if (c->shapes.pending)
+        *winner = (candidate){.start = match->start, .end = match->start};
+    return status;
+}
+
+sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error)
+{
+    slice text = c->shapes.text;
+    if (!c->lang->lexicon)
+        return classifier_next_by_grammar(c, pos, text.len, winner, error);
+    user_match match;
+    sayso_status status = user_search_next(&c->user, pos, &match, error);
+    if (status != SAYSO_OK)
+        return status;
+
+    /* Where the lexicon is undecided, the grammar must act as if the text had not yet come. */
+    if (match.state == USER_PENDING)
+        c->shapes.text.len = match.start;
+    status = classifier_next_by_grammar(c, pos, match.start, winner, error);
+    c->shapes.text = text;
+    if (status != SAYSO_OK || winner->rule || winner->start < match.start ||
+        match.state != USER_FOUND)
+        return status;
+    return take_match(c, &match, winner, error);
+}

@@ -1,0 +1,91 @@
+/* The step `explain`: each line, then the rule that won each of its spans and the rules that lost.
+ */
+#include "core/speak/classify.h"
+#include "core/steps/step.h"
+#include "core/text/error.h"
+
+typedef struct explainer {
+    classifier classifier;
+    buf report;
+    size_t start;      /* where the candidates now being listed start */
+    size_t winner_end; /* and where their winner ends */
+} explainer;
+
+static void add_reason(explainer *e, const pack *p, const candidate *c)
+{
+    switch (c->verdict) {
+    case VERDICT_WON:
+        e->winner_end = c->end;
+        buf_add_string(&e->report, c->rule->is_last_resort ? "as the last resort, says " : "says ");
+        buf_add_json(&e->report, c->spoken);
+        break;
+    case VERDICT_OUTRANKED:
+        buf_add_string(&e->report, c->end < e->winner_end ? "is shorter" : "comes later");
+        buf_add_string(&e->report, "; it would say ");
+        buf_add_json(&e->report, c->spoken);
+        break;
+    case VERDICT_STYLE:
+        buf_add_string(&e->report, "is for another style");
+        break;
+    case VERDICT_CONDITION:
+        buf_printf(&e->report, "fails the condition at %s",
+                   pack_string(p, c->failed_condition->place));
+        break;
+    case VERDICT_NO_PATH:
+        buf_add_string(&e->report, "has no way to say it");
+        break;
+    }
+}
+
+static void observe(void *context, const candidate *c)
+{
+    explainer *e = context;
+    const pack *p = &e->classifier.lang->pack;
+    if (c->start != e->start)
+        buf_printf(&e->report, "\n  at byte %zu", c->start);
+    e->start = c->start;
+    buf_add_string(&e->report, c->verdict == VERDICT_WON ? "\n    won  " : "\n    lost ");
+    buf_add_json(&e->report, (slice){e->classifier.shapes.text.at + c->start, c->end - c->start});
+    buf_printf(&e->report, "  %s (%s, %s) ", pack_string(p, c->rule->name),
+               pack_string(p, c->rule->class_name), pack_string(p, c->rule->place));
+    add_reason(e, p, c);
+}
+
+static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    static const step_label unreported = {0};
+    explainer *e = state;
+    e->classifier.observe = observe;
+    e->classifier.context = e;
+    e->classifier.observes_shorter = true;
+    for (slice line; step_next_line(io, &line); step_end_line(io)) {
+        buf_clear(&e->report);
+        e->start = SIZE_MAX;
+        classifier_begin(&e->classifier, step, line, true);
+        for (candidate span = {0}; span.end < line.len;) {
+            sayso_status status = classifier_next(&e->classifier, span.end, &span, error);
+            if (status != SAYSO_OK)
+                return status;
+        }
+        if (e->report.failed)
+            return error_memory(error);
+        step_keep(io, io->settled + line.len);
+        step_replace(io, io->settled, buf_slice(&e->report), &unreported);
+    }
+    return SAYSO_OK;
+}
+
+static void release(void *state)
+{
+    explainer *e = state;
+    classifier_free(&e->classifier);
+    buf_free(&e->report);
+}
+
+const step_type explain_step = {.name = "explain",
+                                .wants_clean = true,
+                                .open = language_open_step,
+                                .close = language_close_step,
+                                .state_size = sizeof(explainer),
+                                .release = release,
+                                .run = run};

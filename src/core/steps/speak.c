@@ -1,0 +1,122 @@
+/* The step `speak`: written text to spoken words. */
+#include "core/speak/classify.h"
+#include "core/steps/live.h"
+#include "core/steps/rule_label.h"
+
+typedef struct speaker {
+    classifier classifier;
+    buf details;
+    bool after_span;   /* the output so far ends with a span */
+    bool ends_in_word; /* and that span wants a space before another word */
+    size_t plain_from; /* in the stream: no sign before it can end another sentence */
+} speaker;
+
+static void pad(step_io *io)
+{
+    step_put(io, io->settled, " ");
+}
+
+/* Words that stand in for a symbol must not run into their neighbours: "a+b" is "a plus b". */
+static void keep_plain(speaker *s, const pack *p, size_t end, step_io *io)
+{
+    if (end == io->settled)
+        return;
+    if (s->after_span && s->ends_in_word &&
+        pack_flags_at(p, io->text, io->settled) & PACK_CHAR_WORD)
+        pad(io);
+    step_keep(io, end);
+    s->after_span = false;
+}
+
+static void put_span(speaker *s, const pack *p, const candidate *span, step_io *io)
+{
+    slice words = span->spoken;
+    step_label label = rule_label(p, span->rule);
+    if (span->rival) {
+        buf_clear(&s->details);
+        buf_add_string(&s->details, "{\"ambiguous_with\":");
+        buf_add_json(&s->details, slice_of(pack_string(p, span->rival->class_name)));
+        buf_add_byte(&s->details, '}');
+        io->out->failed |= s->details.failed;
+        label.flags |= SAYSO_SPAN_AMBIGUOUS;
+        label.details = buf_slice(&s->details);
+    }
+    if (!s->after_span)
+        s->ends_in_word = pack_flags_before(p, io->text, span->start) & PACK_CHAR_WORD;
+    if (s->ends_in_word && pack_flags_at(p, words, 0) & PACK_CHAR_WORD)
+        pad(io);
+    step_replace(io, span->end - span->keeps_dot, words, &label);
+    if (words.len)
+        s->ends_in_word = words.at[words.len - 1] == ',' ||
+                          pack_flags_before(p, words, words.len) & PACK_CHAR_WORD;
+    s->after_span = true;
+}
+
+/* Starts a line for each sentence that starts in the plain text up to `end`, or right there. */
+static void break_sentences(speaker *s, const pack *p, size_t end, step_io *io)
+{
+    size_t origin = io->origin[EDIT_IN];
+    for (size_t pos = io->settled; pos <= end && pos < io->text.len; utf8_next(io->text.at, &pos)) {
+        if (sentence_starts_at(io->text, pos,
+                               s->plain_from > origin ? s->plain_from - origin : 0)) {
+            keep_plain(s, p, pos, io);
+            step_put(io, pos, "\n");
+            s->plain_from = origin + pos;
+        }
+    }
+}
+
+static sayso_status speak(const language *lang, speaker *s, bool splits, step_io *io,
+                          sayso_error *error)
+{
+    s->classifier.finds_rivals = io->edits != NULL;
+    classifier_begin(&s->classifier, lang, io->text, io->final);
+    for (;;) {
+        candidate span;
+        sayso_status status = classifier_next(&s->classifier, io->settled, &span, error);
+        if (status != SAYSO_OK)
+            return status;
+        if (splits)
+            break_sentences(s, &lang->pack, span.start, io);
+        keep_plain(s, &lang->pack, span.start, io);
+        if (!span.rule)
+            return SAYSO_OK;
+        if (!candidate_is_unchanged(&span) && !language_leaves(lang, span.rule))
+            put_span(s, &lang->pack, &span, io);
+        keep_plain(s, &lang->pack, span.end, io);
+        s->plain_from = io->origin[EDIT_IN] + span.end - span.keeps_dot;
+    }
+}
+
+static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    return speak(step, state, false, io, error);
+}
+
+static sayso_status run_by_sentence(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    return speak(step, state, true, io, error);
+}
+
+static void reset(void *state)
+{
+    speaker *s = state;
+    s->after_span = false;
+    s->plain_from = 0;
+}
+
+static void release(void *state)
+{
+    speaker *s = state;
+    classifier_free(&s->classifier);
+    buf_free(&s->details);
+}
+
+#define SPEAKING_STEP(run_function)                                                                \
+    {                                                                                              \
+        .name = "speak", .open = language_open_step, .close = language_close_step,                 \
+        .state_size = sizeof(speaker), .reset = reset, .release = release, .run = (run_function)   \
+    }
+
+const step_type speak_step = SPEAKING_STEP(run);
+const step_type speak_sentences_step = SPEAKING_STEP(run_by_sentence);

@@ -1,0 +1,142 @@
+/* The step `write`: spoken words to written text. */
+#include "core/steps/step.h"
+#include "core/text/error.h"
+#include "core/write/hear.h"
+
+enum { TAIL_BYTES = 32 };
+
+typedef struct writer {
+    hearer hearer;
+    user_search user;
+    buf tail;          /* the end of the output, which a stream may have handed on by now */
+    size_t tail_up_to; /* how much of io->out it has taken in */
+} writer;
+
+/* The user's lexicon first, and the grammar in the text before its next match. */
+static sayso_status next_span(writer *w, const language *lang, const step_io *io, heard_span *span,
+                              sayso_error *error)
+{
+    user_match match = {.state = USER_NONE, .start = io->text.len};
+    sayso_status status =
+        lang->lexicon ? user_search_next(&w->user, io->settled, &match, error) : SAYSO_OK;
+    if (status == SAYSO_OK)
+        status = hearer_next(&w->hearer, io->settled, match.start, span, error);
+    if (status != SAYSO_OK)
+        return status;
+    if (span->rule || span->start < match.start || match.state != USER_FOUND)
+        return SAYSO_OK;
+    *span = (heard_span){user_match_rule(&lang->pack, &match), match.start, match.end, {0}};
+    return user_search_text(&w->user, &match, 0, &span->written, error);
+}
+
+/* A rule that writes the words as they are only shields them from other rules. */
+static bool is_unchanged(const writer *w, const step_io *io, const heard_span *span)
+{
+    const char *words = span->rule->says.n ? w->hearer.words.at : io->text.at;
+    return slice_equals(span->written, (slice){words + span->start, span->end - span->start});
+}
+
+static size_t tail_start(slice text)
+{
+    size_t start = text.len > TAIL_BYTES ? text.len - TAIL_BYTES : 0;
+    while (start < text.len && utf8_is_trail(text.at[start]))
+        start++;
+    return start;
+}
+
+static void update_tail(writer *w, const step_io *io)
+{
+    slice fresh = {buf_slice(io->out).at + w->tail_up_to, io->out->len - w->tail_up_to};
+    size_t start = tail_start(fresh);
+    if (start)
+        w->tail.len = 0;
+    buf_add(&w->tail, fresh.at + start, fresh.len - start);
+    buf_drop_front(&w->tail, tail_start(buf_slice(&w->tail)));
+    w->tail_up_to = io->out->len;
+}
+
+/* Where a space groups digits, 395 and then 431 would read as one number. */
+static bool would_join_last_number(writer *w, const pack *p, const step_io *io, slice written)
+{
+    size_t digits_end = 0;
+    while (pack_flags_at(p, written, digits_end) & PACK_CHAR_DIGIT)
+        utf8_next(written.at, &digits_end);
+    if (!digits_end)
+        return false;
+    update_tail(w, io);
+    size_t len = w->tail.len;
+    size_t gap = len;
+    if (!len || pack_fold_char(p, utf8_previous(w->tail.at, &gap)) != ' ')
+        return false;
+    size_t start = gap;
+    while (pack_flags_before(p, buf_slice(&w->tail), start) & PACK_CHAR_DIGIT)
+        utf8_previous(w->tail.at, &start);
+    if (start == gap)
+        return false;
+    buf_add(&w->tail, written.at, digits_end);
+    slice both = {w->tail.at + start, w->tail.len - start};
+    w->tail.len = len;
+    return shape_is_of_class(&w->hearer.shapes, both, "cardinal");
+}
+
+static sayso_status write_spans(writer *w, const language *lang, step_io *io, sayso_error *error)
+{
+    for (;;) {
+        heard_span span;
+        sayso_status status = next_span(w, lang, io, &span, error);
+        if (status != SAYSO_OK)
+            return status;
+        step_keep(io, span.start);
+        if (!span.rule)
+            return SAYSO_OK;
+        if (is_unchanged(w, io, &span) || language_leaves(lang, span.rule) ||
+            would_join_last_number(w, &lang->pack, io, span.written)) {
+            step_keep(io, span.end);
+            continue;
+        }
+        /* One dot serves both "p.m." and the end of the sentence. */
+        if (span.written.len && span.written.at[span.written.len - 1] == '.' &&
+            span.end < io->text.len && io->text.at[span.end] == '.')
+            span.written.len--;
+        step_label label = {.class_name = pack_string(&lang->pack, span.rule->class_name),
+                            .rule = pack_string(&lang->pack, span.rule->name)};
+        step_replace(io, span.end, span.written, &label);
+    }
+}
+
+static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    const language *lang = step;
+    writer *w = state;
+    hearer_begin(&w->hearer, lang, io->text, io->final);
+    user_search_begin(&w->user, lang->lexicon, io->text, io->final);
+    w->tail_up_to = io->out->len;
+    sayso_status status = write_spans(w, lang, io, error);
+    if (status != SAYSO_OK)
+        return status;
+    update_tail(w, io);
+    return w->tail.failed ? error_memory(error) : SAYSO_OK;
+}
+
+static void reset(void *state)
+{
+    writer *w = state;
+    buf_clear(&w->tail);
+}
+
+static void release(void *state)
+{
+    writer *w = state;
+    buf_free(&w->tail);
+    hearer_free(&w->hearer);
+    user_search_free(&w->user);
+}
+
+const step_type write_step = {.name = "write",
+                              .wants_clean = true,
+                              .open = language_open_for_writing,
+                              .close = language_close_step,
+                              .state_size = sizeof(writer),
+                              .reset = reset,
+                              .release = release,
+                              .run = run};

@@ -1,0 +1,322 @@
+/* Finding the spans of spoken text. An index of words tells which rules to try at a word. */
+#include "core/write/hear.h"
+
+#include <unicode/uchar.h>
+#include <utf8proc.h>
+
+#include "core/speak/classify.h"
+#include "core/text/ascii.h"
+#include "core/text/error.h"
+
+static bool is_letter_byte(char byte)
+{
+    return (unsigned char)byte >= 0x80 || (unsigned)((byte | 0x20) - 'a') < 26;
+}
+
+/* False, with nothing done, unless all eight are ASCII and none is a hyphen. */
+static inline bool lower_eight(const char *text, char *words)
+{
+    uint64_t bytes = ascii_load(text);
+    if (bytes & ASCII_EACH(0x80) || ascii_between(bytes, '-', '-'))
+        return false;
+    bytes |= ascii_between(bytes, 'A', 'Z') >> 2;
+    memcpy(words, &bytes, sizeof bytes);
+    return true;
+}
+
+/* Every character keeps its length, so that offsets in the words are offsets in the text. */
+static void make_words(const pack *p, slice text, char *words)
+{
+    for (size_t pos = 0; pos < text.len;) {
+        if (text.len - pos >= 8 && lower_eight(text.at + pos, words + pos)) {
+            pos += 8;
+            continue;
+        }
+        char byte = text.at[pos];
+        if ((unsigned char)byte < 0x80) {
+            words[pos] = (char)(byte + ((unsigned)(byte - 'A') < 26) * ('a' - 'A'));
+            if (byte == '-' && pos && pos + 1 < text.len && is_letter_byte(text.at[pos - 1]) &&
+                is_letter_byte(text.at[pos + 1]))
+                words[pos] = ' ';
+            pos++;
+            continue;
+        }
+        size_t start = pos;
+        int32_t c = utf8_next(text.at, &pos);
+        utf8proc_uint8_t lower[4];
+        if (pack_fold_char(p, c) == ' ')
+            memset(words + start, ' ', pos - start);
+        else if ((size_t)utf8proc_encode_char(utf8proc_tolower(c), lower) == pos - start)
+            memcpy(words + start, lower, pos - start);
+        else
+            memcpy(words + start, text.at + start, pos - start);
+    }
+}
+
+void hearer_begin(hearer *h, const language *lang, slice text, bool final)
+{
+    const pack *p = &lang->pack;
+    h->lang = lang;
+    h->shapes.pack = p;
+    h->shapes.text = text;
+    h->shapes.final = final;
+    buf_clear(&h->words);
+    buf_clear(&h->written);
+    h->shapes.failed = !buf_reserve(&h->words, text.len + 8) ||
+                       !VEC_RESERVE(h->needed_at, p->counts[PACK_RULES] + 1);
+    if (h->shapes.failed)
+        return;
+    memset(h->needed_at.at, 0, p->counts[PACK_RULES] * sizeof *h->needed_at.at);
+    make_words(p, text, h->words.at);
+    memset(h->words.at + text.len, 0, 8);
+    h->words.len = text.len;
+    h->batch_end = 0;
+
+    /* A span, and after it a match of the user's lexicon that could cut it short. */
+    size_t full_view =
+        (lang->lexicon ? 2 * LIMIT_SPAN_BYTES : LIMIT_SPAN_BYTES) + LIMIT_CONTEXT_BYTES;
+    h->in_sight = text.len;
+    while (!final && h->in_sight && text.len - h->in_sight < full_view &&
+           text.at[h->in_sight - 1] != '\n')
+        h->in_sight--;
+}
+
+static bool has_needed_word(hearer *h, uint32_t rule, size_t pos)
+{
+    const pack *p = &h->lang->pack;
+    size_t *at = &h->needed_at.at[rule];
+    if (!p->rules[rule].needed_word)
+        return true;
+    if (*at <= pos) {
+        const char *word = pack_string(p, p->rules[rule].needed_word);
+        const char *found =
+            memmem(h->words.at + pos + 1, h->words.len - pos - 1, word, strlen(word));
+        *at = found ? (size_t)(found - h->words.at) : SIZE_MAX;
+    }
+    return *at - pos < LIMIT_REACH_BYTES;
+}
+
+static inline size_t skip_while(const pack *p, slice text, size_t pos, bool in_word)
+{
+    for (size_t next = pos; pos < text.len; pos = next)
+        if (((pack_char_flags(p, utf8_next(text.at, &next)) & PACK_CHAR_WORD) != 0) != in_word)
+            break;
+    return pos;
+}
+
+/* Looks up the word at *pos, and moves past it. Eight bytes can be read anywhere in the words. */
+static inline const pack_word *take_word(const pack *p, slice words, size_t *pos)
+{
+    size_t start = *pos;
+    uint64_t head = ascii_load(words.at + start);
+    *pos = skip_while(p, words, start + ascii_count_small(head), true);
+    head = ascii_first(head, *pos - start);
+    return &p->spoken_words[p->word_buckets[pack_hash_head(head, PACK_WORD_BITS)]];
+}
+
+static bool is_empty(const pack_rule_set *rules)
+{
+    uint64_t any = 0;
+    for (size_t i = 0; i < PACK_RULE_SET_WORDS; i++)
+        any |= rules->bits[i];
+    return !any;
+}
+
+/* Whether more text could change what a word that is not yet in sight starts. */
+static bool may_start_span(const hearer *h, size_t pos)
+{
+    const pack_word *word = take_word(&h->lang->pack, buf_slice(&h->words), &pos);
+    return !is_empty(&word->starts) || pos == h->words.len;
+}
+
+/* Leaves each word of the batch the rules that can take it and the next, and whose needed words
+ * follow in its line. That is judged by blocks as long as a span, so it looks one or two ahead. */
+static void choose_rules(hearer *h)
+{
+    const char *words = h->words.at;
+    pack_rule_set in_block = {0}, in_next_block = {0}, with_next = {0};
+    size_t block = SIZE_MAX;
+    size_t line_start = SIZE_MAX;
+    for (heard_word *w = h->batch.at + h->batch.n; w-- > h->batch.at;) {
+        if (w->start < line_start) {
+            const char *first = words + h->batch.at[0].start;
+            const char *line_break = memrchr(first, '\n', (size_t)(words + w->start - first));
+            line_start = line_break ? (size_t)(line_break - words) : 0;
+            in_block = in_next_block = with_next = (pack_rule_set){0};
+        }
+        if (w->start / LIMIT_SPAN_BYTES != block) {
+            block = w->start / LIMIT_SPAN_BYTES;
+            in_next_block = in_block;
+            in_block = (pack_rule_set){0};
+        }
+        const pack_word word = *w->entry;
+        for (size_t i = 0; i < PACK_RULE_SET_WORDS; i++) {
+            in_block.bits[i] |= word.unlocks.bits[i];
+            w->rules.bits[i] = (word.alone.bits[i] | (word.starts.bits[i] & with_next.bits[i])) &
+                               (in_block.bits[i] | in_next_block.bits[i]);
+        }
+        with_next = word.follows;
+    }
+}
+
+/* Lists the next words, each with its rules. */
+static bool read_batch(hearer *h, size_t pos)
+{
+    enum { BATCH_BYTES = 16 * LIMIT_SPAN_BYTES };
+    const pack *p = &h->lang->pack;
+    slice words = buf_slice(&h->words);
+    if (!VEC_RESERVE(h->batch, BATCH_BYTES + LIMIT_SPAN_BYTES))
+        return false;
+    size_t n = 0;
+    h->batch_end = pos + BATCH_BYTES;
+    while ((pos = skip_while(p, words, pos, false)) < words.len &&
+           pos < h->batch_end + LIMIT_SPAN_BYTES) {
+        h->batch.at[n].start = pos;
+        h->batch.at[n++].entry = take_word(p, words, &pos);
+        pos += words.at[pos] == ' ';
+    }
+    h->batch.n = n;
+    h->batch_at = 0;
+    choose_rules(h);
+    return true;
+}
+
+/* Forgets what was heard at the last place, and returns how far a span at pos may reach. */
+static size_t begin_place(hearer *h, size_t pos)
+{
+    if (!++h->stamp) {
+        memset(h->calls, 0, sizeof h->calls);
+        h->stamp = 1;
+    }
+    h->values.n = 0;
+    buf_clear(&h->texts);
+    walker_begin(&h->walker, &h->lang->pack);
+    size_t limit = h->stop - pos > LIMIT_SPAN_BYTES ? pos + LIMIT_SPAN_BYTES : h->stop;
+    while (limit < h->words.len && utf8_is_trail(h->words.at[limit]))
+        limit--;
+    return limit;
+}
+
+static sayso_status hear_at(hearer *h, size_t pos, const pack_rule_set *rules, heard_span *span,
+                            sayso_error *error)
+{
+    const pack *p = &h->lang->pack;
+    pack_range order = p->info->write_order;
+    size_t limit = 0;
+    for (uint32_t base = 0; base < order.n; base += 64) {
+        for (uint64_t rest = rules->bits[base / 64 % PACK_RULE_SET_WORDS]; rest; rest &= rest - 1) {
+            uint32_t i = base + (uint32_t)__builtin_ctzll(rest);
+            if (i >= order.n)
+                break;
+            const pack_rule *rule = &p->rules[p->lists[order.first + i]];
+            if (!has_needed_word(h, p->lists[order.first + i], pos) ||
+                !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style)))
+                continue;
+            if (!limit)
+                limit = begin_place(h, pos);
+            sayso_status status = hear_rule(h, rule, pos, limit, span);
+            if (status != SAYSO_OK)
+                return classifier_report(p, rule, status, error);
+        }
+    }
+    return SAYSO_OK;
+}
+
+sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error)
+{
+    const pack *p = &h->lang->pack;
+    slice words = buf_slice(&h->words);
+    if (h->shapes.failed)
+        return error_memory(error);
+    h->stop = stop;
+    if (pack_inside_word(p, words, pos))
+        pos = skip_while(p, words, pos, true);
+    for (;;) {
+        if (pos >= h->batch_end && !read_batch(h, pos))
+            return error_memory(error);
+        if (h->batch_at == h->batch.n && h->batch_end + LIMIT_SPAN_BYTES >= words.len)
+            break;
+        if (h->batch_at == h->batch.n) {
+            size_t after_last = h->batch.n ? h->batch.at[h->batch.n - 1].start : pos;
+            after_last = skip_while(p, words, after_last, h->batch.n > 0);
+            h->batch_end = pos = pos > after_last ? pos : after_last;
+            continue;
+        }
+        const heard_word *w = &h->batch.at[h->batch_at];
+        if (w->start >= stop)
+            break;
+        if (w->start >= h->batch_end) {
+            pos = pos > w->start ? pos : w->start;
+            continue;
+        }
+        *span = (heard_span){.start = w->start, .end = w->start};
+        if (w->start >= h->in_sight && w->start >= pos && may_start_span(h, w->start))
+            return SAYSO_OK;
+        h->batch_at++;
+        if (w->start < pos || is_empty(&w->rules))
+            continue;
+        sayso_status status = hear_at(h, w->start, &w->rules, span, error);
+        if (status != SAYSO_OK || span->rule)
+            return status;
+    }
+    *span = (heard_span){.start = stop, .end = stop};
+    return SAYSO_OK;
+}
+
+bool hear_is_unspaced(int32_t c)
+{
+    int kind = c < 0xE00 ? U_LB_ALPHABETIC : u_getIntPropertyValue(c, UCHAR_LINE_BREAK);
+    return kind == U_LB_IDEOGRAPHIC || kind == U_LB_COMPLEX_CONTEXT ||
+           kind == U_LB_CONDITIONAL_JAPANESE_STARTER;
+}
+
+static const pack_rule *rule_if_of_class(const pack *p, uint32_t place, slice class_name)
+{
+    const pack_rule *rule = &p->rules[p->lists[p->info->write_order.first + place]];
+    return slice_equals(slice_of(pack_string(p, rule->class_name)), class_name) ? rule : NULL;
+}
+
+bool hear_knows_class(const pack *p, slice class_name)
+{
+    for (uint32_t i = 0; i < p->info->write_order.n; i++)
+        if (rule_if_of_class(p, i, class_name))
+            return true;
+    return false;
+}
+
+/* What `write` would do comes first. A rule that it would not use must then read further. */
+sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_error *error)
+{
+    const pack *p = &h->lang->pack;
+    *span = (heard_span){0};
+    if (h->shapes.failed)
+        return error_memory(error);
+    h->stop = h->words.len;
+    h->may_end_unspaced = true;
+    size_t limit = begin_place(h, 0);
+    for (int pass = 0; pass < 2; pass++) {
+        h->skips_conditions = pass > 0;
+        for (uint32_t i = 0; i < p->info->write_order.n; i++) {
+            const pack_rule *rule = rule_if_of_class(p, i, class_name);
+            if (!rule ||
+                (!pass && !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
+                continue;
+            sayso_status status = hear_rule(h, rule, 0, limit, span);
+            if (status != SAYSO_OK)
+                return classifier_report(p, rule, status, error);
+        }
+    }
+    return SAYSO_OK;
+}
+
+void hearer_free(hearer *h)
+{
+    shape_matcher_free(&h->shapes);
+    walker_free(&h->walker);
+    buf_free(&h->words);
+    VEC_FREE(h->needed_at);
+    VEC_FREE(h->batch);
+    VEC_FREE(h->values);
+    buf_free(&h->texts);
+    buf_free(&h->written);
+}

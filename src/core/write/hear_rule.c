@@ -1,0 +1,251 @@
+/* Reading one rule backwards. */
+#include "core/write/hear.h"
+
+typedef struct parse {
+    hearer *h;
+    const pack_rule *rule;
+    slice words; /* from the start of the span */
+    size_t start;
+    heard_span *best;
+    uint32_t present;
+    pack_range values[LIMIT_FIELDS]; /* in hearer.texts, which may move */
+} parse;
+
+static void parse_from(parse *s, uint32_t index, size_t pos, feature_set features);
+
+static void get_fields(const parse *s, fields *f)
+{
+    f->present = s->present;
+    for (uint32_t rest = s->present; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        f->text[i] = (slice){buf_slice(&s->h->texts).at + s->values[i].first, s->values[i].n};
+    }
+}
+
+/* ---- Collecting the ways in which a map reads the words ---- */
+
+typedef struct collecting {
+    parse *s;
+    size_t first, out_start;
+    size_t pos; /* for collect_said() */
+} collecting;
+
+/* Keeps the first value for each end and set of features. */
+static bool keep_value(collecting *c, size_t end, feature_set features, slice text)
+{
+    hearer *h = c->s->h;
+    for (size_t i = c->first; i < h->values.n; i++)
+        if (h->values.at[i].end == end && h->values.at[i].features == features)
+            return false;
+    heard_value value = {features, (uint32_t)end, {(uint32_t)h->texts.len, (uint32_t)text.len}};
+    buf_add(&h->texts, text.at, text.len);
+    if (h->texts.failed || !VEC_PUSH(h->values, value))
+        h->walker.status = SAYSO_ERROR_MEMORY;
+    return false;
+}
+
+static slice output_of(const collecting *c)
+{
+    slice out = buf_slice(&c->s->h->walker.out);
+    return (slice){out.at + c->out_start, out.len - c->out_start};
+}
+
+static bool collect_heard(void *context, size_t end, feature_set features)
+{
+    return keep_value(context, end, features, output_of(context));
+}
+
+static pack_range values_heard(parse *s, uint32_t map, size_t pos, feature_set features)
+{
+    hearer *h = s->h;
+    heard_call *call = &h->calls[pack_hash_head(features + ((uint64_t)map << 11) + pos, 8)];
+    if (call->stamp == h->stamp && call->map == map && call->pos == pos &&
+        call->features == features)
+        return call->values;
+    collecting c = {s, h->values.n, h->walker.out.len, pos};
+    walk_heard(&h->walker, map, s->words, pos, features, collect_heard, &c);
+    *call = (heard_call){features,
+                         h->stamp,
+                         map,
+                         (uint32_t)pos,
+                         {(uint32_t)c.first, (uint32_t)(h->values.n - c.first)}};
+    return call->values;
+}
+
+static bool collect_said(void *context, size_t unused, feature_set features)
+{
+    collecting *c = context;
+    slice said = output_of(c);
+    slice words = c->s->words;
+    size_t pos = c->pos;
+    (void)unused;
+    for (size_t i = 0; i < said.len; i++) {
+        int byte = said.at[i] >= 'A' && said.at[i] <= 'Z' ? said.at[i] - 'A' + 'a' : said.at[i];
+        if (byte == ' ' || byte == '-' ? !walk_pass_break(c->s->h->walker.pack, words, &pos)
+                                       : pos == words.len || words.at[pos++] != byte)
+            return false;
+    }
+    return keep_value(c, pos, features, (slice){"", 0});
+}
+
+/* A field that is heard twice, as the sign is in "dollars" and "cents", must keep its value. So the
+ * second time it is said forwards, and compared with the words. */
+static pack_range values_said(parse *s, const pack_item *item, size_t pos, feature_set features)
+{
+    hearer *h = s->h;
+    fields f;
+    get_fields(s, &f);
+    collecting c = {s, h->values.n, h->walker.out.len, pos};
+    walk_written(&h->walker, item->value, f.text[item->field], features, collect_said, &c);
+    return (pack_range){(uint32_t)c.first, (uint32_t)(h->values.n - c.first)};
+}
+
+/* ---- Parsing a template ---- */
+
+static bool enter_item(parse *s, const pack_item *item, feature_set *features)
+{
+    if (!item->op && item->agree_field == PACK_NONE)
+        return true;
+    fields f;
+    get_fields(s, &f);
+    return template_enter_item(&s->h->walker, item, &f, features);
+}
+
+static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set before)
+{
+    const pack *p = &s->h->lang->pack;
+    feature_set features = before;
+    bool is_known = item->field != PACK_NONE && s->present >> item->field & 1;
+    if (!is_known && pos < s->words.len &&
+        !(p->states[item->heard].firsts >> (s->words.at[pos] & 31) & 1))
+        return;
+    if (!enter_item(s, item, &features))
+        return;
+    uint32_t present = s->present;
+    pack_range values = is_known && item->kind == PACK_ITEM_MAP
+                            ? values_said(s, item, pos, features)
+                            : values_heard(s, item->heard, pos, features);
+    for (uint32_t i = 0; i < values.n; i++) {
+        heard_value value = s->h->values.at[values.first + i];
+        if (item->field != PACK_NONE && !is_known) {
+            s->present |= 1U << item->field;
+            s->values[item->field] = value.text;
+        }
+        parse_from(s, item->next, value.end, template_leave_item(p, item, before, value.features));
+        s->present = present;
+    }
+}
+
+static void print_digits(buf *out, slice written, int32_t zero)
+{
+    out->len = 0;
+    for (size_t i = 0; i < written.len; i++) {
+        if (zero != '0' && written.at[i] >= '0' && written.at[i] <= '9')
+            buf_add_char(out, zero + written.at[i] - '0');
+        else
+            buf_add_byte(out, written.at[i]);
+    }
+}
+
+static bool cuts_word(const hearer *h, size_t end)
+{
+    return pack_inside_word(&h->lang->pack, h->shapes.text, end) &&
+           !(h->may_end_unspaced && hear_is_unspaced(utf8_previous(h->shapes.text.at, &end)));
+}
+
+/* What is printed must be something that the rule itself would read: there is no 45th of March. */
+static void finish(parse *s, size_t len)
+{
+    hearer *h = s->h;
+    const pack *p = &h->lang->pack;
+    while (len && s->words.at[len - 1] == ' ')
+        len--;
+    size_t end = s->start + len;
+    if (end <= s->best->end || (end < h->words.len && utf8_is_trail(h->words.at[end])) ||
+        cuts_word(h, end))
+        return;
+    fields f;
+    get_fields(s, &f);
+    size_t out_start = h->walker.out.len;
+    for (uint32_t i = 0; i < s->rule->writes.n; i++, h->walker.out.len = out_start) {
+        if (!template_fill(&h->walker, &p->templates[s->rule->writes.first + i], &f,
+                           h->lang->style))
+            continue;
+        slice written = template_tidy(&h->walker.out, out_start);
+        if (utf8_valid_prefix(written) != written.len ||
+            !shape_is_whole(&h->shapes, p->info->shape, written, (uint32_t)(s->rule - p->rules)))
+            continue;
+        if (h->may_end_unspaced && slice_equals(written, (slice){s->words.at, len}))
+            break; /* the rule only shields its words */
+        if (h->skips_conditions ||
+            !shape_failed_condition(&h->shapes, &s->rule->writing, s->start, end, written)) {
+            print_digits(&h->written, written, h->lang->zero);
+            *s->best = (heard_span){s->rule, s->start, end, buf_slice(&h->written)};
+        }
+        break;
+    }
+    h->walker.out.len = out_start;
+}
+
+static void parse_from(parse *s, uint32_t index, size_t pos, feature_set features)
+{
+    const pack *p = &s->h->lang->pack;
+    while (walker_spend(&s->h->walker)) {
+        const pack_item *item = &p->items[index];
+        if (item->kind == PACK_ITEM_END) {
+            finish(s, pos);
+            return;
+        }
+        if (item->kind == PACK_ITEM_CHOICE) {
+            parse_from(s, item->next, pos, features);
+            index = item->other;
+        } else if (item->kind == PACK_ITEM_IF) { /* a field that is not heard is not there */
+            parse_from(s, item->other, pos, features);
+            index = item->next;
+        } else if (item->kind == PACK_ITEM_FEATURES) {
+            if (!enter_item(s, item, &features))
+                return;
+            index = item->next;
+        } else if (item->kind == PACK_ITEM_TEXT && strcmp(pack_string(p, item->value), " ") == 0) {
+            if (!walk_pass_break(p, s->words, &pos))
+                return;
+            index = item->next;
+        } else {
+            parse_map(s, item, pos, features);
+            return;
+        }
+    }
+}
+
+/* A `write-after` seldom holds, and costs far less than the parse that it saves. */
+static bool follows_what_it_needs(hearer *h, const pack_rule *rule, size_t start)
+{
+    const pack_condition *c = h->lang->pack.conditions + rule->writing.conditions.first;
+    size_t len;
+    for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++)
+        if (c->side == PACK_LEFT && !c->negated &&
+            !shape_is_beside(&h->shapes, c->shape, PACK_LEFT, start, &len))
+            return false;
+    return true;
+}
+
+sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,
+                       heard_span *best)
+{
+    const pack *p = &h->lang->pack;
+    parse s;
+    s.h = h;
+    s.rule = rule;
+    s.words = (slice){h->words.at + start, limit - start};
+    s.start = start;
+    s.best = best;
+    s.present = 0;
+    uint32_t n_says =
+        h->skips_conditions || follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
+    for (uint32_t i = 0; i < n_says; i++) {
+        const pack_template *say = &p->templates[rule->says.first + i];
+        if (!say->is_one_way)
+            parse_from(&s, say->item, 0, p->info->all_values);
+    }
+    return h->written.failed || h->shapes.failed ? SAYSO_ERROR_MEMORY : h->walker.status;
+}

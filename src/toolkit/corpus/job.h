@@ -1,0 +1,71 @@
+/* The inside of a job, for the code that runs it. */
+#ifndef SAYSO_TOOLKIT_CORPUS_JOB_H
+#define SAYSO_TOOLKIT_CORPUS_JOB_H
+
+#include <stdatomic.h>
+
+#include "toolkit/corpus/filter/filters.h"
+#include "toolkit/formats/records.h"
+
+typedef struct job_source {
+    buf text; /* the text itself, or a path */
+    bool is_path;
+    size_t size_bytes;  /* 0 if it is not known */
+    size_t mirror_from; /* where the part of the path starts that a folder of outputs repeats */
+
+    /* For one run. */
+    char *target;          /* its own output, in a folder of outputs */
+    bool is_finished;      /* by an earlier run */
+    record_layout *layout; /* from when it is opened until its last batch is written */
+} job_source;
+
+struct sayso_job {
+    char *steps;
+    sayso_options *options;
+    sayso_pipeline *pipeline; /* NULL if each row names its language */
+    records_setup reading;
+    const char *into, *lang_field; /* borrowed from the options, like every string here */
+    size_t max_threads;
+
+    VEC(job_source) sources;
+    size_t n_operands, n_folders;
+    size_t n_ignored; /* files in those folders, of other kinds */
+
+    bool json;
+    bool checks, takes_inventory;       /* see report.h */
+    bool needs_spans;                   /* and so takes whole lines, one at a time */
+    bool is_live;                       /* plain text is run as it comes, not in whole lines */
+    bool crosses_lines, regroups_lines; /* see step.h */
+
+    bool is_corpus; /* rows are counted, filtered and rejected one by one */
+    bool is_strict, is_dry, keeps_stats;
+    filters filters;
+
+    void (*watch)(const sayso_progress *progress, void *context);
+    void *watch_context;
+    atomic_bool is_cancelled;
+    buf summary;
+};
+
+/* Whether the output is the input with one field changed, rather than a report on it. */
+static inline bool job_rewrites(const sayso_job *job)
+{
+    return !job->json && !job->checks && !job->takes_inventory;
+}
+
+/* Whether the job can be done on a file that has just been opened. */
+sayso_status layout_check(const sayso_job *job, records *file, sayso_error *error);
+
+/* ---- sources.c ---- */
+
+/* Gives each source its target if the output is a folder, finds those that are finished, and
+ * refuses outputs that would harm an input or each other. */
+sayso_status sources_plan(sayso_job *job, sayso_error *error);
+
+/* Frees what a run gave the source. */
+void source_release(job_source *source);
+
+/* A number that stands for the steps and for all options that bear on the output. */
+uint64_t job_signature(const sayso_job *job);
+
+#endif

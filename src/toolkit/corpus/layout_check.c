@@ -1,0 +1,96 @@
+/* Refusing at once a file in which every row would fail. */
+#include "core/text/error.h"
+#include "core/text/limit.h"
+#include "core/text/utf8.h"
+#include "toolkit/corpus/job.h"
+#include "toolkit/formats/table.h"
+
+/* A stray byte is one row's fault, but a file in another encoding would lose row after row. */
+static sayso_status check_encoding(const records *file, sayso_error *error)
+{
+    enum { MANY_LINES = 3 };
+    size_t n_lines = 0;
+    size_t n_bad = 0;
+    size_t first_bad = 0;
+    for (slice rest = buf_slice(&file->pending), line; rest.len && slice_split(&rest, '\n', &line);
+         n_lines++)
+        if (utf8_valid_prefix(line) < line.len && !n_bad++)
+            first_bad = n_lines;
+    if (n_bad < MANY_LINES && n_bad * 2 <= n_lines)
+        return SAYSO_OK;
+    error_describe(error, SAYSO_ERROR_ENCODING, "%s:%zu: the file is not UTF-8", file->layout.name,
+                   file->next_line + first_bad);
+    charset_add_hint(error, file->layout.likely_encoding);
+    return SAYSO_ERROR_ENCODING;
+}
+
+/* A misspelt name would fail, or be passed over, in every row. */
+static sayso_status check_key(records *file, const char *name, const char *flag, sayso_error *error)
+{
+    enum { MIN_ROWS = 2, MAX_LISTED = 12 };
+    record *row = &file->row;
+    size_t n_rows = 0;
+    buf keys = {0};
+    slice rest = buf_slice(&file->pending);
+    bool is_found = false;
+    for (size_t line = 1; rest.len && !is_found;) {
+        slice raw;
+        record_cut(row, &file->layout, &rest, &line);
+        if (record_parse(row, NULL) != SAYSO_OK || !row->is_row)
+            continue;
+        is_found = record_find(row, name, &raw);
+        for (size_t i = 0; !is_found && !n_rows && i < row->fields.n && i < MAX_LISTED; i++)
+            buf_printf(&keys, "%s%.*s", i ? ", " : "; the first has ",
+                       (int)row->fields.at[i].name.len, row->fields.at[i].name.at);
+        n_rows++;
+    }
+    bool is_missing =
+        !is_found && n_rows >= (file->from.in.may_stall ? LIMIT_HEADER_LINES : MIN_ROWS);
+    if (is_missing)
+        error_describe(error, SAYSO_ERROR_FORMAT,
+                       "%s: no row at its start has a field \"%s\", so give %s%s",
+                       file->layout.name, name, flag, buf_string(&keys));
+    buf_free(&keys);
+    return is_missing ? SAYSO_ERROR_FORMAT : SAYSO_OK;
+}
+
+static sayso_status check_output_name(const sayso_job *job, const record_layout *layout,
+                                      sayso_error *error)
+{
+    char delimiter;
+    const char *path = sayso_options_get(job->options, "output");
+    const record_format *named =
+        path ? records_format_by_name(&(records_setup){0}, path, &delimiter) : NULL;
+    if (!named || named == &text_format || named == layout->format || job->reading.format)
+        return SAYSO_OK;
+    return error_set(
+        error, SAYSO_ERROR_USAGE, "%s would hold %s, as %s does: formats are not converted", path,
+        layout->format == &table_format ? "a table" : layout->format->name, layout->name);
+}
+
+sayso_status layout_check(const sayso_job *job, records *file, sayso_error *error)
+{
+    const record_layout *layout = &file->layout;
+    const char *field = job->reading.field;
+    sayso_status status = SAYSO_OK;
+    if (!job->is_strict && layout->likely_encoding)
+        status = check_encoding(file, error);
+    if (status == SAYSO_OK && layout->format == &jsonl_format)
+        status =
+            check_key(file, layout->text_field.at ? layout->text_field.at : "", "--field", error);
+    if (status == SAYSO_OK && layout->format == &jsonl_format && job->lang_field)
+        status = check_key(file, job->lang_field, "another --lang-field", error);
+    if (status == SAYSO_OK && job->is_corpus && job_rewrites(job) && file->pending.len)
+        status = check_output_name(job, layout, error);
+    if (status == SAYSO_OK && layout->format == &table_format) {
+        status = table_need_column(layout, field, error);
+        if (status == SAYSO_OK && job->lang_field)
+            status = table_need_column(layout, job->lang_field, error);
+    }
+    if (status == SAYSO_OK && !layout->format->add && file->pending.len &&
+        (job->into || job->lang_field || (field && strcmp(field, "text") != 0)))
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "%s is read as %s, which has no fields to choose or add; see --format",
+                         layout->name, layout->format->name);
+    return status;
+}

@@ -1,0 +1,281 @@
+/* A job's inputs, and where the output of each goes. */
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/text/key_set.h"
+#include "core/text/options.h"
+#include "toolkit/corpus/filter/rejects.h"
+#include "toolkit/io/file_error.h"
+#include "toolkit/io/folder.h"
+#include "toolkit/io/output.h"
+
+static sayso_status add_source(sayso_job *job, job_source source, slice text, sayso_error *error)
+{
+    buf_add(&source.text, text.at, text.len);
+    buf_string(&source.text);
+    if (!source.text.failed && VEC_PUSH(job->sources, source))
+        return SAYSO_OK;
+    buf_free(&source.text);
+    return error_memory(error);
+}
+
+sayso_status sayso_job_add_text(sayso_job *job, const char *text, size_t len_bytes,
+                                sayso_error *error)
+{
+    job->n_operands++;
+    /* An empty file has no lines, but an empty text is one. */
+    return add_source(job, (job_source){0}, len_bytes ? (slice){text, len_bytes} : slice_of("\n"),
+                      error);
+}
+
+static sayso_status add_path(sayso_job *job, const char *path, const struct stat *info,
+                             size_t mirror_from, sayso_error *error)
+{
+    job_source source = {.is_path = true,
+                         .size_bytes = S_ISREG(info->st_mode) ? (size_t)info->st_size : 0,
+                         .mirror_from = mirror_from};
+    sayso_status status = input_check(path, error);
+    return status == SAYSO_OK ? add_source(job, source, slice_of(path), error) : status;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_output_folder(const sayso_job *job, const struct stat *folder)
+{
+    const char *path = sayso_options_get(job->options, "output");
+    struct stat info;
+    return path && stat(path, &info) == 0 && is_same_file(&info, folder);
+}
+
+/* A folder that is being walked. fts() would do, but glibc's crashes when memory runs out. */
+typedef struct walk {
+    const char *path;
+    struct stat info;
+    size_t root_len;
+    const struct walk *parent;
+} walk;
+
+static sayso_status add_entries(sayso_job *job, const walk *folder, sayso_error *error);
+
+/* A link back to a folder above, like a link to nothing, is a file of no known format. */
+static sayso_status add_entry(sayso_job *job, const walk *folder, const char *name, buf *path,
+                              sayso_error *error)
+{
+    buf_printf(path, "%s%s%s", folder->path, strrchr(folder->path, 0)[-1] == '/' ? "" : "/", name);
+    walk entry = {buf_string(path), .root_len = folder->root_len, .parent = folder};
+    if (path->failed)
+        return error_memory(error);
+    if (stat(entry.path, &entry.info) != 0 && lstat(entry.path, &entry.info) != 0)
+        return file_error(error, "read", entry.path, errno);
+    while (folder && !is_same_file(&folder->info, &entry.info))
+        folder = folder->parent;
+    if (S_ISDIR(entry.info.st_mode) && !folder)
+        return is_output_folder(job, &entry.info) ? SAYSO_OK : add_entries(job, &entry, error);
+    if (S_ISREG(entry.info.st_mode) && records_knows_name(name, false))
+        return add_path(job, entry.path, &entry.info, entry.root_len, error);
+    job->n_ignored++;
+    return SAYSO_OK;
+}
+
+static sayso_status add_entries(sayso_job *job, const walk *folder, sayso_error *error)
+{
+    folder_list list = {0};
+    buf path = {0};
+    sayso_status status = folder_list_read(&list, folder->path, error);
+    for (size_t i = 0; i < list.n && status == SAYSO_OK; i++) {
+        buf_clear(&path);
+        status = add_entry(job, folder, list.entries[i]->d_name, &path, error);
+    }
+    buf_free(&path);
+    folder_list_free(&list);
+    return status;
+}
+
+static sayso_status add_folder(sayso_job *job, const char *path, const struct stat *info,
+                               sayso_error *error)
+{
+    size_t n_before = job->sources.n;
+    size_t root_len = strlen(path) + (path[strlen(path) - 1] != '/');
+    sayso_status status = add_entries(job, &(walk){path, *info, root_len, NULL}, error);
+    job->n_folders++;
+    if (status == SAYSO_OK && job->sources.n == n_before)
+        return error_set(error, SAYSO_ERROR_FILE, "%s has no file of a known format", path);
+    return status;
+}
+
+sayso_status sayso_job_add_file(sayso_job *job, const char *path, sayso_error *error)
+{
+    struct stat info = {0};
+    const char *slash = strrchr(path, '/');
+    job->n_operands++;
+    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &info) : stat(path, &info)) == 0 &&
+        S_ISDIR(info.st_mode))
+        return add_folder(job, path, &info, error);
+    return add_path(job, path, &info, slash ? (size_t)(slash + 1 - path) : 0, error);
+}
+
+void source_release(job_source *source)
+{
+    if (source->layout)
+        record_layout_free(source->layout);
+    mem_free(source->layout);
+    mem_free(source->target);
+    source->layout = NULL;
+    source->target = NULL;
+}
+
+uint64_t job_signature(const sayso_job *job)
+{
+    static const char idle[] = " output threads resume report rejects quiet color strict spans ";
+    uint64_t signature = slice_hash(slice_of(job->steps));
+    const sayso_option_info *option;
+    for (size_t i = 0; (option = sayso_option_at(i)); i++) {
+        const char *value = sayso_options_get(job->options, option->name);
+        const char *listed = strstr(idle, option->name);
+        if (value && !(listed && listed[-1] == ' ' && listed[strlen(option->name)] == ' '))
+            signature = (signature * 31 + i) ^ slice_hash(slice_of(value));
+    }
+    return signature;
+}
+
+/* ---- The plan ---- */
+
+/* The files that a run touches. The inputs are entered first. */
+typedef struct claims {
+    key_set files;
+    uint32_t n_inputs;
+    buf key;
+} claims;
+
+/* A file is known by its inode, and one that is yet to be made by its folder and name. Gives its
+ * number, or UINT32_MAX for a device or a pipe. */
+static uint32_t enter(claims *c, const char *path)
+{
+    struct stat info = {0};
+    const char *name = "";
+    c->key.len = 0;
+    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &info) : stat(path, &info)) != 0) {
+        name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+        buf_printf(&c->key, "%.*s.", (int)(name - path), path);
+        name = stat(buf_string(&c->key), &info) == 0 ? name : path;
+    } else if (!S_ISREG(info.st_mode)) {
+        return UINT32_MAX;
+    }
+    c->key.len = 0;
+    buf_printf(&c->key, "%jx %jx %s", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino, name);
+    return key_set_add(&c->files, c->key.at, c->key.len);
+}
+
+static sayso_status claim(claims *c, const char *path, sayso_error *error)
+{
+    uint32_t n_known = key_set_size(&c->files);
+    uint32_t number = path && strcmp(path, "-") != 0 ? enter(c, path) : UINT32_MAX;
+    if (c->files.failed || c->key.failed)
+        return error_memory(error);
+    if (number < c->n_inputs)
+        return error_set(error, SAYSO_ERROR_USAGE, "%s is both an input and an output", path);
+    if (number < n_known)
+        return error_set(error, SAYSO_ERROR_USAGE, "two outputs would be written to %s", path);
+    return SAYSO_OK;
+}
+
+/* An output, and the rejects that may lie beside it. */
+static sayso_status claim_output(claims *c, const char *path, bool with_rejects, sayso_error *error)
+{
+    sayso_status status = claim(c, path, error);
+    if (status != SAYSO_OK || !with_rejects)
+        return status;
+    buf name = {0};
+    buf_printf(&name, "%s" REJECTS_END, path && strcmp(path, "-") != 0 ? path : REJECTS_OF_PIPE);
+    status = name.failed ? error_memory(error) : claim(c, buf_string(&name), error);
+    buf_free(&name);
+    return status;
+}
+
+static bool is_folder(const sayso_job *job, const char *output_path)
+{
+    struct stat info;
+    if (!output_path || !*output_path || strcmp(output_path, "-") == 0)
+        return false;
+    if (stat(output_path, &info) == 0)
+        return S_ISDIR(info.st_mode);
+    return output_path[strlen(output_path) - 1] == '/' ||
+           (job->n_folders && !records_knows_name(output_path, true));
+}
+
+/* With several folders among the inputs, each keeps its own name. */
+static sayso_status give_target(const sayso_job *job, job_source *source, const char *folder,
+                                sayso_error *error)
+{
+    const char *path = source->text.at;
+    if (!source->is_path || strcmp(path, "-") == 0)
+        return error_set(error, SAYSO_ERROR_USAGE, "only files can be written to the folder %s",
+                         folder);
+    size_t from = source->mirror_from;
+    if (job->n_folders > 1 && from > 1) {
+        const char *slash = memrchr(path, '/', from - 1);
+        size_t start = slash ? (size_t)(slash + 1 - path) : 0;
+        from = path[start] == '.' ? from : start;
+    }
+    buf target = {0};
+    buf_printf(&target, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+               path + from);
+    buf_string(&target);
+    source->target = target.at;
+    return target.failed ? error_memory(error) : SAYSO_OK;
+}
+
+/* An output is whole if it is there at all. */
+static bool is_finished(const job_source *source, const char *target, uint64_t signature)
+{
+    struct stat from;
+    struct stat to;
+    return source->is_path && target && stat(source->text.at, &from) == 0 &&
+           S_ISREG(from.st_mode) && stat(target, &to) == 0 && S_ISREG(to.st_mode) &&
+           (to.st_mtime != from.st_mtime ? to.st_mtime > from.st_mtime
+                                         : to.st_mtim.tv_nsec >= from.st_mtim.tv_nsec) &&
+           !output_has_other_signature(target, signature);
+}
+
+sayso_status sources_plan(sayso_job *job, sayso_error *error)
+{
+    const char *path = sayso_options_get(job->options, "output");
+    bool mirrors = is_folder(job, path);
+    bool resumes = options_on(job->options, "resume");
+    uint64_t signature = job_signature(job);
+    if (mirrors && (job->checks || job->takes_inventory))
+        return error_set(error, SAYSO_ERROR_USAGE, "the list goes to one file, not to a folder");
+    if (resumes && !mirrors && (!path || job->sources.n > 1))
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "--resume needs an output for each input: give -o a folder");
+    /* One file may replace its own input, as long as no row can be dropped. */
+    if (!mirrors && !job->is_corpus)
+        return SAYSO_OK;
+
+    claims c = {0};
+    VEC_EACH (source, job->sources)
+        if (source->is_path)
+            enter(&c, source->text.at);
+    c.n_inputs = key_set_size(&c.files);
+    const char *rejects_path = sayso_options_get(job->options, "rejects");
+    sayso_status status = mirrors ? SAYSO_OK : claim_output(&c, path, !rejects_path, error);
+    if (status == SAYSO_OK)
+        status = claim(&c, rejects_path, error);
+    if (status == SAYSO_OK)
+        status = claim(&c, sayso_options_get(job->options, "report"), error);
+    VEC_EACH (source, job->sources) {
+        if (status == SAYSO_OK && mirrors)
+            status = give_target(job, source, path, error);
+        if (status == SAYSO_OK && mirrors)
+            status = claim_output(&c, source->target, job->is_corpus, error);
+        source->is_finished = status == SAYSO_OK && resumes &&
+                              is_finished(source, mirrors ? source->target : path, signature);
+    }
+    key_set_free(&c.files);
+    buf_free(&c.key);
+    return status;
+}

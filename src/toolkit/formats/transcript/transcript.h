@@ -1,0 +1,99 @@
+/* The references, or one system's output, read whole from a file or a folder. */
+#ifndef SAYSO_TOOLKIT_FORMATS_TRANSCRIPT_TRANSCRIPT_H
+#define SAYSO_TOOLKIT_FORMATS_TRANSCRIPT_TRANSCRIPT_H
+
+#include "toolkit/formats/record.h"
+
+/* A part of transcript.strings. */
+typedef struct stretch {
+    size_t start, len;
+} stretch;
+
+typedef struct transcript_row {
+    stretch id, group, text;
+    size_t line; /* in the file; 0 if the system gave nothing for this reference */
+} transcript_row;
+
+/* A segment of an stm file, or a word of a ctm file, with the row that has its text. */
+typedef struct timed_row {
+    slice recording, channel; /* set once the file has been read */
+    stretch names[2];         /* of the same two */
+    double start, end;
+    size_t row;
+} timed_row;
+
+typedef enum transcript_kind {
+    TRANSCRIPT_LINES,    /* rows without ids */
+    TRANSCRIPT_IDS,      /* rows with ids */
+    TRANSCRIPT_WHOLE,    /* one recording in one row, with the file's name as its id */
+    TRANSCRIPT_SEGMENTS, /* stm */
+    TRANSCRIPT_WORDS     /* ctm */
+} transcript_kind;
+
+/* Zeros at first. */
+typedef struct transcript {
+    buf name, strings;
+    transcript_kind kind;
+    bool is_folder;
+    bool has_choices; /* "{ a / b }" and "(uh)" are NIST's markup; and ids ignore case */
+    VEC(transcript_row) rows;
+    VEC(timed_row) times;
+
+    /* What transcript_pair() found in the system's output but not among the references. */
+    size_t n_extra;
+    stretch first_extra;
+} transcript;
+
+typedef enum transcript_role {
+    ROLE_REFERENCE,
+    ROLE_HYPOTHESIS,
+    ROLE_REFERENCE_COLUMN, /* these two read a file that holds both */
+    ROLE_HYPOTHESIS_COLUMN
+} transcript_role;
+
+static inline slice transcript_text(const transcript *t, stretch s)
+{
+    return (slice){buf_slice(&t->strings).at + s.start, s.len};
+}
+
+static inline stretch transcript_store(transcript *t, slice text)
+{
+    stretch s = {t->strings.len, text.len};
+    buf_add(&t->strings, text.at, text.len);
+    return s;
+}
+
+/* Follows the options "format", "field", "by" and the like. Free it after a failure too. */
+sayso_status transcript_read(transcript *t, const char *path, transcript_role role,
+                             const sayso_options *options, sayso_error *error);
+
+void transcript_free(transcript *t);
+
+/* ---- transcript_nist.c: each adds one line of its format, and words an error without a place ----
+ */
+
+typedef struct line_reader {
+    transcript *to;
+    size_t line;
+    bool in_choice;      /* ctm: after <ALT_BEGIN> */
+    size_t token_column; /* nlp: from 1, once the header has been read */
+    size_t punctuation_column;
+} line_reader;
+
+sayso_status transcript_add_trn(line_reader *r, slice line, sayso_error *error);
+sayso_status transcript_add_stm(line_reader *r, slice line, sayso_error *error);
+sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error);
+sayso_status transcript_add_nlp(line_reader *r, slice line, sayso_error *error);
+
+/* The speaker that an id such as "spk7-0012" starts with; all of it, if it has no such part. */
+stretch transcript_speaker_of(const transcript *t, stretch id);
+
+/* ---- transcript_pair.c ---- */
+
+/* Makes one row of all, in their order. False if memory ran out. */
+bool transcript_join(transcript *t);
+
+/* Gives each of the others one row for each row of the first, in its order. */
+sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error);
+
+#endif

@@ -1,0 +1,220 @@
+/* Safe output. */
+#include "toolkit/io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
+
+#include "core/text/memory.h"
+#include "toolkit/io/file_error.h"
+
+enum { NEW_FILE_MODE = 0666, NEW_FOLDER_MODE = 0777, MAX_DRAFT_NAMES = 1000 };
+
+static bool is_open_as(const struct stat *file, int fd)
+{
+    struct stat info;
+    return fstat(fd, &info) == 0 && info.st_dev == file->st_dev && info.st_ino == file->st_ino;
+}
+
+/* Puts the target's folder, with its slash, in the draft's name. */
+static void start_draft_name(output *out)
+{
+    const char *slash = memrchr(out->target.at, '/', out->target.len);
+    buf_clear(&out->draft);
+    if (slash)
+        buf_add(&out->draft, out->target.at, (size_t)(slash + 1 - out->target.at));
+    else
+        buf_add_string(&out->draft, "./");
+}
+
+/* Creates the draft under a name that is free, or gives such a name to one that is open. */
+static sayso_status name_draft(output *out, sayso_error *error)
+{
+    char self[64];
+    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", out->fd);
+    int cause = EEXIST;
+    for (int i = 0; cause == EEXIST && i < MAX_DRAFT_NAMES; i++) {
+        start_draft_name(out);
+        buf_printf(&out->draft, ".sayso-%ld-%d.part", (long)getpid(), i);
+        if (out->draft.failed)
+            break;
+        const char *name = buf_string(&out->draft);
+        if (out->owns_fd) {
+            if (linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
+                return SAYSO_OK;
+        } else if ((out->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE)) >=
+                   0) {
+            out->owns_fd = true;
+            return SAYSO_OK;
+        }
+        cause = errno;
+    }
+    out->draft.len = 0;
+    return out->draft.failed ? error_memory(error) : file_error(error, "write", out->name, cause);
+}
+
+/* Where the system allows it the draft has no name, so that not even a kill leaves it behind. */
+static sayso_status open_draft(output *out, sayso_error *error)
+{
+#ifdef O_TMPFILE
+    start_draft_name(out);
+    if (out->draft.failed)
+        return error_memory(error);
+    if (access("/proc/self/fd", X_OK) == 0) {
+        out->fd = open(buf_string(&out->draft), O_WRONLY | O_TMPFILE | O_CLOEXEC, NEW_FILE_MODE);
+        out->owns_fd = out->fd >= 0;
+    }
+    buf_clear(&out->draft);
+#endif
+    return out->owns_fd ? SAYSO_OK : name_draft(out, error);
+}
+
+sayso_status output_open(output *out, const char *path, sayso_error *error)
+{
+    *out = (output){.name = "standard output", .fd = STDOUT_FILENO};
+    if (!path || strcmp(path, "-") == 0)
+        return SAYSO_OK;
+    out->name = path;
+    slice stem = slice_of(path);
+    if (!codec_open(&out->codec, compression_of_name(&stem), true))
+        return error_memory(error);
+
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && (errno != ENOENT || !*path))
+        return file_error(error, "write", path, errno);
+    if (exists && is_open_as(&old, STDOUT_FILENO))
+        return SAYSO_OK;
+    if (exists && !S_ISREG(old.st_mode)) {
+        out->fd = open(path, O_WRONLY | O_CLOEXEC);
+        out->owns_fd = out->fd >= 0;
+        return out->owns_fd ? SAYSO_OK : file_error(error, "write", path, errno);
+    }
+
+    /* A link is followed, and a file that may not be written is not replaced either. */
+    char resolved[PATH_MAX];
+    if (exists && (access(path, W_OK) != 0 || !realpath(path, resolved)))
+        return file_error(error, "write", path, errno);
+    buf_add_string(&out->target, exists ? resolved : path);
+    sayso_status status = out->target.failed ? error_memory(error) : open_draft(out, error);
+    if (status == SAYSO_OK && exists)
+        (void)fchmod(out->fd, old.st_mode & ACCESSPERMS); /* some file systems have no modes */
+    return status;
+}
+
+static sayso_status write_bytes(output *out, slice bytes, sayso_error *error)
+{
+    for (size_t pos = 0; pos < bytes.len && !out->reader_left;) {
+        ssize_t n = write(out->fd, bytes.at + pos, bytes.len - pos);
+        if (n >= 0)
+            pos += (size_t)n;
+        else if (errno == EPIPE)
+            out->reader_left = true;
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = out->fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return file_error(error, "write", out->name, errno);
+    }
+    return SAYSO_OK;
+}
+
+static sayso_status write_packed(output *out, slice bytes, bool is_last, sayso_error *error)
+{
+    buf_clear(&out->packed);
+    return codec_compress(&out->codec, bytes, is_last, &out->packed)
+               ? write_bytes(out, buf_slice(&out->packed), error)
+               : error_memory(error);
+}
+
+sayso_status output_write(output *out, slice bytes, sayso_error *error)
+{
+    return out->codec.kind ? write_packed(out, bytes, false, error)
+                           : write_bytes(out, bytes, error);
+}
+
+bool output_feeds(const output *out, int fd)
+{
+    struct stat info;
+    return fd != out->fd && fstat(out->fd, &info) == 0 && S_ISREG(info.st_mode) &&
+           is_open_as(&info, fd);
+}
+
+sayso_status output_make_folders(const char *path, sayso_error *error)
+{
+    char *folder = mem_string(path);
+    sayso_status status = folder ? SAYSO_OK : error_memory(error);
+    for (char *slash = folder; status == SAYSO_OK && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (access(folder, F_OK) != 0 && mkdir(folder, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+            status = file_error(error, "make", folder, errno);
+        *slash = '/';
+    }
+    mem_free(folder);
+    return status;
+}
+
+#ifdef __linux__
+static const char signature_attribute[] = "user.sayso.settings.1";
+
+void output_sign(const output *out, uint64_t signature)
+{
+    if (out->target.len)
+        (void)fsetxattr(out->fd, signature_attribute, &signature, sizeof signature, 0);
+}
+
+bool output_has_other_signature(const char *path, uint64_t signature)
+{
+    uint64_t found;
+    return getxattr(path, signature_attribute, &found, sizeof found) == sizeof found &&
+           found != signature;
+}
+#else
+void output_sign(const output *out, uint64_t signature)
+{
+    (void)out, (void)signature;
+}
+
+bool output_has_other_signature(const char *path, uint64_t signature)
+{
+    (void)path, (void)signature;
+    return false;
+}
+#endif
+
+sayso_status output_finish(output *out, sayso_error *error)
+{
+    sayso_status status = out->codec.kind ? write_packed(out, slice_of(""), true, error) : SAYSO_OK;
+    if (status != SAYSO_OK || !out->target.len)
+        return status;
+    /* A full disk may show only here. */
+    if (fsync(out->fd) != 0 && errno != EINVAL)
+        return file_error(error, "write", out->name, errno);
+    status = out->draft.len ? SAYSO_OK : name_draft(out, error);
+    if (status != SAYSO_OK)
+        return status;
+    if (rename(buf_string(&out->draft), buf_string(&out->target)) != 0)
+        return file_error(error, "write", out->name, errno);
+    buf_clear(&out->draft);
+    return SAYSO_OK;
+}
+
+void output_close(output *out)
+{
+    if (out->owns_fd)
+        close(out->fd);
+    if (out->draft.len && !out->draft.failed)
+        unlink(buf_string(&out->draft));
+    codec_close(&out->codec);
+    buf_free(&out->packed);
+    buf_free(&out->target);
+    buf_free(&out->draft);
+    *out = (output){0};
+}

@@ -1,0 +1,17 @@
+/* The one interface of everything that can be trained. */
+#ifndef SAYSO_TOOLKIT_MODEL_TRAIN_H
+#define SAYSO_TOOLKIT_MODEL_TRAIN_H
+
+#include "core/text/buf.h"
+#include "sayso.h"
+
+/* Learns from the files that the options name, writes the model to `path`, and adds to `report`
+ * some lines that say how it went. The caller checks the report for a failed allocation. */
+typedef sayso_status trainer(const sayso_options *options, const char *path, buf *report,
+                             sayso_error *error);
+
+#define TRAINER(name, function) trainer function;
+#include "toolkit/registry/trainer_table.def"
+#undef TRAINER
+
+#endif

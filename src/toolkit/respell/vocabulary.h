@@ -1,0 +1,38 @@
+/* How likely a standard word is: a mix of its share of the known words and, so that no word is
+ * impossible, of a Kneser-Ney model of their letters. Both work on the start of a word too. */
+#ifndef SAYSO_TOOLKIT_RESPELL_VOCABULARY_H
+#define SAYSO_TOOLKIT_RESPELL_VOCABULARY_H
+
+#include "toolkit/respell/model.h"
+
+/* The start of a word. */
+typedef struct word_start {
+    uint64_t key;
+    double by_letters;
+    uint32_t share, gram;
+} word_start;
+
+#define WORD_START ((word_start){.by_letters = 1, .share = 1U << 31, .gram = 1})
+
+/* A space ends the word. */
+void word_start_add(word_start *w, const respell_model *model, int32_t c);
+float word_start_log(const word_start *w);
+
+/* The logarithms for whole lower-case words with spaces between: mixed, and by letters alone. */
+float vocabulary_log(const respell_model *model, slice words, float *by_letters);
+
+/* A zeroed one is empty. */
+typedef struct vocabulary {
+    tally prefixes, links;
+    VEC(struct counted_gram) grams;
+    bool failed;
+} vocabulary;
+
+/* Adds a lower-case word that makes up this share of all; its letters are counted if it is to be a
+ * model for others. */
+void vocabulary_add(vocabulary *v, slice word, double share, bool is_model);
+
+/* Fills three of a model's sections, and frees the vocabulary. */
+void vocabulary_finish(vocabulary *v, buf *sections);
+
+#endif

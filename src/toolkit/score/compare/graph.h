@@ -1,0 +1,60 @@
+/* One side of a comparison: every sequence of words that it may stand for. */
+#ifndef SAYSO_TOOLKIT_SCORE_COMPARE_GRAPH_H
+#define SAYSO_TOOLKIT_SCORE_COMPARE_GRAPH_H
+
+#include "toolkit/score/compare/distance.h"
+
+#define NO_WORD UINT32_MAX
+
+enum {
+    ARC_DEFAULT = 1,   /* it lies on the default reading, which is the path of first arcs */
+    ARC_MATCH_ONLY = 2 /* it cannot be deleted or replaced, as when it joins several words */
+};
+
+typedef struct graph_arc {
+    uint32_t from, to;
+    uint32_t word, key; /* in the vocabulary, or NO_WORD. Words with one key are equal. */
+    uint32_t span;      /* its number and 1, or 0 in plain text */
+    uint32_t flags;
+} graph_arc;
+
+/* A non-standard word. */
+typedef struct graph_span {
+    const char *class_name;
+    size_t start, len; /* in graph.written; empty if it has no digit */
+} graph_span;
+
+/* Zeros, then for each text graph_clear(), arcs that lead to higher nodes, and graph_finish(). */
+typedef struct graph {
+    VEC(graph_arc) arcs, spare;
+    VEC(graph_span) spans;
+    buf written;
+    uint32_t last_node;
+    symbols first_arcs; /* for each node, and one more */
+    symbols path;       /* the default reading's arcs that have a word */
+    symbols detours;    /* for each node that graph_add_detour() made, the node that it follows */
+    bool failed;
+} graph;
+
+void graph_clear(graph *g);
+
+static inline void graph_add(graph *g, graph_arc arc)
+{
+    g->failed |= !VEC_PUSH(g->arcs, arc);
+}
+
+/* A new node on a way out of `from`. graph_finish() renumbers the nodes to make room for it. */
+uint32_t graph_add_detour(graph *g, uint32_t from);
+
+/* Sorts and indexes the arcs. Call it again after adding more. False if memory ran out. */
+bool graph_finish(graph *g);
+
+void graph_free(graph *g);
+
+/* Runs the next statement for each arc that leaves a node. */
+#define GRAPH_EACH(arc, g, node)                                                                   \
+    for (const graph_arc *arc = /* NOLINT(bugprone-macro-parentheses) */                           \
+         (g)->arcs.at + (g)->first_arcs.at[node];                                                  \
+         (arc) < (g)->arcs.at + (g)->first_arcs.at[(node) + 1]; (arc)++)
+
+#endif

@@ -1,0 +1,175 @@
+/* The inside of a scorer, which its parts share. */
+#ifndef SAYSO_TOOLKIT_SCORE_SCORER_H
+#define SAYSO_TOOLKIT_SCORE_SCORER_H
+
+#include "core/text/nfc.h"
+#include "toolkit/score/compare/align.h"
+#include "toolkit/score/compare/equivalents.h"
+#include "toolkit/score/compare/vocabulary.h"
+
+typedef enum normalization { NORMALIZE_FAIR, NORMALIZE_NONE, NORMALIZE_WHISPER } normalization;
+
+/* The equivalences, in the order of their names in scorer.c. */
+enum {
+    EQUAL_ACCENTS = 1 << SECTION_ACCENTS,
+    EQUAL_SPELLINGS = 1 << SECTION_SPELLINGS,
+    EQUAL_CONTRACTIONS = 1 << SECTION_CONTRACTIONS,
+    EQUAL_FILLERS = 1 << SECTION_FILLERS,
+    EQUAL_READINGS = 1 << 4,
+    EQUAL_COMPOUNDS = 1 << 5,
+    EQUAL_ACRONYMS = 1 << 6,
+    EQUAL_TAGS = 1 << 7
+};
+
+/* The metrics, in the order of metric_names. */
+typedef enum metric {
+    METRIC_WER,
+    METRIC_CER,
+    METRIC_SER,
+    METRIC_MER,
+    METRIC_WIL,
+    METRIC_BLEU,
+    METRIC_CHRF,
+    N_METRICS
+} metric;
+
+extern const char *const metric_names[N_METRICS + 1];
+
+enum { WORD_METRICS = (1 << METRIC_BLEU) - 1 }; /* those that need an alignment */
+enum { BLEU_ORDER = 4, CHRF_ORDER = 6 };
+
+/* Where sayso_counts keeps the statistics of BLEU and chrF. Those of n-grams go by order. */
+enum {
+    COUNT_BLEU_REF_WORDS = 16,
+    COUNT_BLEU_MATCHES,
+    COUNT_BLEU_NGRAMS = COUNT_BLEU_MATCHES + BLEU_ORDER,
+    COUNT_CHRF_MATCHES = COUNT_BLEU_NGRAMS + BLEU_ORDER,
+    COUNT_CHRF_HYP = COUNT_CHRF_MATCHES + CHRF_ORDER,
+    COUNT_CHRF_REF = COUNT_CHRF_HYP + CHRF_ORDER,
+    COUNT_END = COUNT_CHRF_REF + CHRF_ORDER
+};
+
+double counts_metric(const sayso_counts *counts, metric m);
+
+/* A text to score. Those of trn, stm and ctm files may offer choices: "{ a / b }", "(uh)". */
+typedef struct utterance {
+    slice text;
+    bool has_choices;
+} utterance;
+
+typedef struct word_info {
+    uint32_t key; /* NO_WORD until the word has been looked up */
+    bool is_filler, has_alternatives;
+    uint32_t mark; /* compounds.c's */
+} word_info;
+
+/* A step or chain of them, with a result to run it in. */
+typedef struct step_runner {
+    sayso_pipeline *pipeline;
+    sayso_result *result;
+} step_runner;
+
+struct sayso_scorer {
+    normalization normalization;
+    unsigned metrics; /* a bit for each */
+    unsigned equal;   /* EQUAL_* */
+    bool has_homophones;
+    bool lists_only_errors; /* the edits may leave matches out */
+    buf signature;
+    step_runner clean, fold, lower, graphemes;
+    language *lang; /* NULL if there is no grammar, or readings are off */
+    equivalents equivalents;
+    struct UBreakIterator *word_breaks;
+
+    key_set words;
+    recent_words recent;
+    VEC(word_info) infos;
+    uint32_t n_marks;
+    sayso_error failure; /* of a step that ran where no status can be returned */
+
+    lattice lattice;
+    bool keeps_fillers; /* in the text that is being expanded */
+    slice line;         /* the text that the lattice is being built of */
+    graph ref, hyp;
+    aligner aligner;
+    bool uses_graphs;   /* the last comparison did, and not plain lists of words */
+    size_t n_trimmed;   /* the matches that it left out of the edits */
+    size_t n_conflicts; /* what values_charge() gave for it */
+    sayso_edit shown;
+    nfc_unit nfc;
+    buf text, phrase, scratch[3];
+    symbols left, right, tallies;
+    VEC(uint64_t) starts;
+    key_set ngrams;
+};
+
+/* ---- scorer.c ---- */
+
+/* Close it after a failure too. */
+sayso_status step_runner_open(step_runner *step, const char *name, const sayso_options *options,
+                              sayso_error *error);
+void step_runner_close(step_runner *step);
+
+/* Empties the vocabulary, so that the numbers of words mean nothing any more. */
+void scorer_forget(sayso_scorer *s);
+
+/* The output of a step, borrowed until it next runs. A failure is left in s->failure. */
+slice scorer_run(sayso_scorer *s, const step_runner *step, slice text);
+
+/* ---- compare.c ---- */
+
+/* Sets *out, and leaves the alignment in s->aligner.edits. */
+sayso_status scorer_compare(sayso_scorer *s, const utterance *refs, size_t n_refs, utterance hyp,
+                            sayso_counts *out, sayso_error *error);
+
+/* The class of the non-standard word that an edit of the last comparison lies in, or "plain". */
+const char *scorer_class_of(const sayso_scorer *s, const word_edit *edit);
+
+/* A caller's text, if it is valid UTF-8. */
+sayso_status scorer_check_text(sayso_text text, slice *out, sayso_error *error);
+
+static inline slice scorer_word(const sayso_scorer *s, uint32_t word)
+{
+    return word == NO_WORD ? slice_of("") : key_set_at(&s->words, word);
+}
+
+/* ---- normalize.c ---- */
+
+/* A lattice_normalizer: adds the text as the scorer's setting compares it, without readings. */
+void scorer_normalize(void *scorer, slice text, buf *out);
+
+/* Whether a character's script puts no spaces between words. */
+bool scorer_is_unspaced(int32_t c);
+
+/* ---- whisper.c, whisper_numbers.c ---- */
+
+void whisper_normalize(sayso_scorer *s, slice text, buf *out);
+void whisper_write_numbers(const equivalents *e, slice words, buf *out);
+
+/* ---- expand.c ---- */
+
+/* Builds the graph of all that a text may stand for. */
+sayso_status scorer_expand(sayso_scorer *s, utterance u, graph *g, sayso_error *error);
+
+/* ---- compounds.c ---- */
+
+/* Adds to g an arc for each run of its words that, joined, is a word of `other`. */
+bool scorer_join_compounds(sayso_scorer *s, graph *g, const graph *other);
+
+/* ---- values.c ---- */
+
+/* Where the edits end that are tied to this one by lying in the same spans. */
+size_t values_stretch_end(const word_edits *edits, size_t start);
+
+/* Charges an error where two written numbers sound alike but differ. Gives how many it charged. */
+size_t values_charge(word_edits *edits, const graph *ref, const graph *hyp);
+
+/* ---- ngrams.c ---- */
+
+/* Both fill in their part of the counts, and give false if memory ran out. */
+bool ngrams_count_bleu(sayso_scorer *s, const utterance *refs, size_t n_refs, slice hyp,
+                       sayso_counts *out);
+bool ngrams_count_chrf(sayso_scorer *s, const utterance *refs, size_t n_refs, slice hyp,
+                       sayso_counts *out);
+
+#endif
