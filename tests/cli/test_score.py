@@ -191,10 +191,11 @@ class Inputs(ScoreTest):
         self.file("ref", "ann-01 a b\nann-02 c\nbob-01 d e\n")
         self.file("hyp.gz", gzip.compress(b"bob-01 d x\r\nann-01 a b\r\nzed-09 q\r\n"))
         scores = self.system("ref", "hyp.gz", "--by", "speaker")
-        self.assert_counts(scores, word_errors=2, missing=1, extra=1)
+        self.assert_counts(scores, word_errors=2, missing=1, extra=1, paired_by="id")
         self.assertEqual([(g["name"], g["words"]) for g in scores["groups"]],
                          [("ann", 3), ("bob", 2)])
-        self.assertRegex(self.output("score", "ref", "hyp.gz"), "1 missing.*ann-02\n.*zed-09")
+        self.assertRegex(self.output("score", "ref", "hyp.gz"),
+                         "paired by id\n.*1 missing.*ann-02\n.*zed-09")
 
     def test_files_that_cannot_be_paired(self):
         self.file("ref.trn", "a (u1)\nb (u2)\n")

@@ -59,6 +59,7 @@ class System(Figures):
     name: str
     missing: int
     extra: int
+    paired_by: str  # "position", "time", or the names of fields
     intervals: dict[str, Interval]  # by metric
     groups: dict[str, Figures]
     classes: dict[str, ClassErrors]
@@ -89,6 +90,7 @@ def _figures(found: dict[str, Any]) -> list[Any]:
 def _system(found: dict[str, Any]) -> System:
     return System(*_figures(found), **{
         "name": found["name"], "missing": found["missing"], "extra": found["extra"],
+        "paired_by": found["paired_by"],
         "intervals": {metric: Interval(i["low"], i["high"], i.get("p"))
                       for metric, i in found.get("intervals", {}).items()},
         "groups": {g["name"]: Figures(*_figures(g)) for g in found["groups"]},

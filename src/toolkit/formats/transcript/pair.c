@@ -1,4 +1,5 @@
 /* Finding each reference's hypothesis: by position, by id or by time. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/text/error.h"
@@ -85,6 +86,11 @@ static void note_extra(transcript *t, const transcript_row *row)
 {
     if (!t->n_extra++)
         t->first_extra = row->id;
+}
+
+static void note_pairing(transcript *t, const char *how)
+{
+    (void)snprintf(t->paired_by, sizeof t->paired_by, "%s", how);
 }
 
 static void replace_rows(transcript *t, transcript_row *rows, size_t n)
@@ -194,6 +200,7 @@ static sayso_status pair(transcript *ref, transcript *hyp, sayso_error *error)
     bool are_whole = ref->kind == TRANSCRIPT_WHOLE && hyp->kind == TRANSCRIPT_WHOLE;
     if (are_whole || ref->kind == TRANSCRIPT_LINES ||
         (hyp->kind == TRANSCRIPT_LINES && (hyp->rows.n || ref->kind != TRANSCRIPT_IDS))) {
+        note_pairing(hyp, "position");
         if (ref->rows.n == hyp->rows.n)
             return SAYSO_OK;
         return error_set(error, SAYSO_ERROR_FORMAT,
@@ -205,6 +212,7 @@ static sayso_status pair(transcript *ref, transcript *hyp, sayso_error *error)
     if (!rows)
         return error_memory(error);
     size_t n_given = hyp->rows.n;
+    note_pairing(hyp, hyp->kind == TRANSCRIPT_WORDS ? "time" : "id");
     sayso_status status = hyp->kind == TRANSCRIPT_WORDS ? pair_by_time(ref, hyp, rows, error)
                                                         : pair_by_id(ref, hyp, rows, error);
     replace_rows(hyp, rows, ref->rows.n);

@@ -39,6 +39,9 @@ typedef struct transcript {
     VEC(transcript_row) rows;
     VEC(timed_row) times;
 
+    /* How transcript_pair() found its rows' references: "position", "time", or fields' names. */
+    char paired_by[96];
+
     /* What transcript_pair() found in the system's output but not among the references. */
     size_t n_extra;
     stretch first_extra;

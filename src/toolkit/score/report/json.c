@@ -144,6 +144,9 @@ void report_add_json(const sayso_evaluation *e, buf *out)
         add_scores(e, &system->total, out);
         add_count(out, "missing", system->n_missing);
         add_count(out, "extra", system->output->n_extra);
+        add_key(out, "paired_by");
+        report_add_name(
+            out, slice_of(*system->output->paired_by ? system->output->paired_by : "position"));
         if (e->n_resamples)
             add_estimates(e, system, out);
         if (e->scorer->has_homophones) {

@@ -229,6 +229,8 @@ static void add_alignment(const sayso_evaluation *e, const system_score *system,
 static void add_notes(const sayso_evaluation *e, const system_score *system, buf *rows)
 {
     const transcript *t = system->output;
+    if (*t->paired_by)
+        buf_printf(rows, "%s: paired by %s\n", t->name.at, t->paired_by);
     if (system->n_missing) {
         buf_printf(rows, "%s: %zu missing and counted as deleted; the first is ", t->name.at,
                    system->n_missing);
