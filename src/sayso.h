@@ -233,6 +233,10 @@ SAYSO_API sayso_status sayso_number_spell(const sayso_options *options, const ch
 SAYSO_API sayso_status sayso_number_forms(const sayso_options *options, char **out,
                                           sayso_error *error);
 
+/* The same as a line of JSON for each kind, as `sayso number --forms --json` prints it. */
+SAYSO_API sayso_status sayso_number_forms_json(const sayso_options *options, char **out,
+                                               sayso_error *error);
+
 SAYSO_API void sayso_string_free(char *text);
 
 /* ---- Training ---- */
@@ -423,6 +427,7 @@ typedef struct sayso_language_info {
     const char *steps;    /* the steps that it has rules for, separated by spaces */
     const char *classes;  /* the classes of its rules, separated by spaces */
     const char *styles;   /* what the option "style" takes: "zero=oh|zero and=no|yes" */
+    const char *json;     /* all of the above, as `sayso languages --json` prints it */
 } sayso_language_info;
 
 /* A list of the built-in languages. */

@@ -1,7 +1,10 @@
 /* Buffers, UTF-8, options and edit maps. */
+#include <math.h>
 #include <utf8proc.h>
 
 #include "core/text/edits.h"
+#include "core/text/json.h"
+#include "core/text/key_set.h"
 #include "core/text/options.h"
 #include "core/text/utf8.h"
 #include "support/unit.h"
@@ -31,6 +34,53 @@ static void json_strings_are_escaped(void **state)
     buf_add_json(&out, BYTES("a\"b\\c\n\t\r\0\x1Fé"));
     assert_string_equal(buf_string(&out), "\"a\\\"b\\\\c\\n\\t\\r\\u0000\\u001fé\"");
     buf_free(&out);
+}
+
+static void the_json_writer_separates_nests_and_mends(void **state)
+{
+    (void)state;
+    buf out = {0};
+    json_writer j = json_begin(&out);
+    json_key(&j, BYTES("\"\xFF"));
+    json_text(&j, NULL, BYTES("\xE2\x82[\xE2\x82\xAC"));
+    json_members(&j, BYTES("{}"));
+    json_members(&j, BYTES("{\"m\":{}}\n"));
+    json_choices(&j, "c", BYTES("a=b|c d=e"));
+    json_open_array(&j, "a");
+    json_words(&j, NULL, BYTES(""), ' ');
+    json_count(&j, NULL, UINT64_MAX);
+    json_decimal(&j, NULL, -0.0004, 3);
+    json_decimal(&j, NULL, -1.996, 2);
+    json_decimal(&j, NULL, NAN, 2);
+    j.is_spaced = true;
+    json_hex(&j, NULL, BYTES("\0\xAF"));
+    json_break_line(&j);
+    json_open_object(&j, NULL);
+    json_bool(&j, "b", false);
+    json_end_line(&j);
+    assert_string_equal(
+        buf_string(&out),
+        "{\"\\\"\uFFFD\":\"\uFFFD[€\",\"m\":{},\"c\":{\"a\":[\"b\",\"c\"],\"d\":[\"e\"]},"
+        "\"a\":[[],18446744073709551615,0.000,-2.00,null, \"00af\",\n"
+        "  {\"b\": false}]}\n");
+    buf_free(&out);
+}
+
+static void a_map_keeps_each_value_as_it_grows(void **state)
+{
+    (void)state;
+    KEY_MAP(size_t) map = {0};
+    assert_null(KEY_MAP_FIND(map, BYTES("")));
+    for (size_t i = 0; i < 3000; i++) {
+        size_t key = i % 1000;
+        *(size_t *)KEY_MAP_AT(map, KEY_OF(key)) += key;
+    }
+    assert_int_equal(map.values.n, 1000);
+    for (size_t key = 0; key < 1000; key++)
+        assert_int_equal(*(size_t *)KEY_MAP_FIND(map, KEY_OF(key)), 3 * key);
+    KEY_MAP_CLEAR(map);
+    assert_int_equal(*(size_t *)KEY_MAP_AT(map, BYTES("new")), 0);
+    KEY_MAP_FREE(map);
 }
 
 static void a_failed_growth_sticks_and_keeps_the_text(void **state)
@@ -197,6 +247,8 @@ int main(void)
         cmocka_unit_test(splitting_keeps_empty_pieces),
         cmocka_unit_test(the_hash_is_fnv_1a),
         cmocka_unit_test(json_strings_are_escaped),
+        cmocka_unit_test(the_json_writer_separates_nests_and_mends),
+        cmocka_unit_test(a_map_keeps_each_value_as_it_grows),
         cmocka_unit_test(a_failed_growth_sticks_and_keeps_the_text),
         cmocka_unit_test(validation_agrees_with_utf8proc_on_short_sequences),
         cmocka_unit_test(validation_agrees_with_utf8proc_on_damaged_text),

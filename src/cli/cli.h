@@ -94,17 +94,6 @@ void help_print_command(const command *c);
 /* Prints words from `column` on, going on at `indent` when a line is full, and ends the line. */
 void help_print_wrapped(const char *text, int column, int indent);
 
-/* ---- json.c ---- */
-
-/* Prints text as a string up to the first of some characters, and gives the rest. */
-const char *json_print_string(const char *text, const char *stops);
-
-/* Prints the words that a separator joins as an array, and gives the rest. */
-const char *json_print_array(const char *text, char separator);
-
-/* Prints "zero=oh|zero and=no|yes" as an object of arrays. */
-void json_print_choices(const char *text);
-
 /* ---- progress.c ---- */
 
 double seconds_now(void);

@@ -49,19 +49,7 @@ static void print_details(const sayso_language_info *language)
 
 static void print_json(const sayso_language_info *language)
 {
-    printf("{\"tag\":");
-    json_print_string(language->tag, "");
-    printf(",\"name\":");
-    json_print_string(language->name, "");
-    printf(",\"coverage\":");
-    json_print_string(language->coverage, "");
-    printf(",\"steps\":");
-    json_print_array(language->steps, ' ');
-    printf(",\"classes\":");
-    json_print_array(language->classes, ' ');
-    printf(",\"styles\":");
-    json_print_choices(language->styles);
-    puts("}");
+    puts(language->json);
 }
 
 /* Takes the tag as the steps do: en_us is en-US, and falls back to en. */

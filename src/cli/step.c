@@ -112,17 +112,11 @@ int run_number(const invocation *call)
         return run_step(call);
     sayso_error error;
     char *forms;
-    if (sayso_number_forms(call->options, &forms, &error) != SAYSO_OK)
+    bool json = arguments_on(call, "json");
+    if ((json ? sayso_number_forms_json : sayso_number_forms)(call->options, &forms, &error) !=
+        SAYSO_OK)
         return report(&error);
-    if (!arguments_on(call, "json"))
-        printf("%s", forms);
-    for (char *rest = forms, *line; arguments_on(call, "json") && *(line = strsep(&rest, "\n"));) {
-        printf("{\"kind\":");
-        const char *features = json_print_string(line, " ");
-        printf(",\"features\":");
-        json_print_choices(features + strspn(features, " "));
-        puts("}");
-    }
+    printf("%s", forms);
     sayso_string_free(forms);
     return EXIT_DONE;
 }

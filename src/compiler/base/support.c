@@ -90,44 +90,24 @@ const char *take_word(const char **text)
     return copy_text(word);
 }
 
-static struct dict_entry *slot_for(const dict *d, slice key)
-{
-    uint64_t hash = slice_hash(key);
-    for (size_t i = hash ^ hash >> 32;; i++) {
-        struct dict_entry *entry = &d->entries[i & (d->cap - 1)];
-        if (!entry->key.at || slice_equals(entry->key, key))
-            return entry;
-    }
-}
-
 struct dict_entry *dict_entry(dict *d, slice key)
 {
-    if (d->n * 2 >= d->cap) {
-        dict grown = {.n = d->n, .cap = d->cap ? d->cap * 2 : 64};
-        grown.entries = allocate(grown.cap, sizeof *grown.entries);
-        for (size_t i = 0; i < d->cap; i++)
-            if (d->entries[i].key.at)
-                *slot_for(&grown, d->entries[i].key) = d->entries[i];
-        mem_free(d->entries);
-        *d = grown;
-    }
-    struct dict_entry *entry = slot_for(d, key);
-    if (!entry->key.at) {
-        entry->key = (slice){copy_text(key), key.len};
-        d->n++;
-    }
+    struct dict_entry *entry =
+        key_map_at(&d->keys, &d->entries, &d->n, &d->cap, sizeof *entry, key);
+    if (!entry)
+        out_of_memory();
     return entry;
 }
 
 void *dict_get(const dict *d, slice key)
 {
-    return d->cap ? slot_for(d, key)->pointer : NULL;
+    const struct dict_entry *entry = key_map_find(&d->keys, d->entries, sizeof *entry, key);
+    return entry ? entry->pointer : NULL;
 }
 
 void dict_free(dict *d)
 {
-    for (size_t i = 0; i < d->cap; i++)
-        mem_free((void *)d->entries[i].key.at);
+    key_set_free(&d->keys);
     mem_free(d->entries);
     *d = (dict){0};
 }

@@ -3,8 +3,7 @@
 #ifndef SAYSO_COMPILER_BASE_SUPPORT_H
 #define SAYSO_COMPILER_BASE_SUPPORT_H
 
-#include "core/text/buf.h"
-#include "core/text/vec.h"
+#include "core/text/key_set.h"
 
 typedef struct place {
     const char *file;
@@ -41,10 +40,10 @@ slice trim(slice text);
 /* Cuts the next word off *text, and the spaces after it. The word is empty at the end. */
 const char *take_word(const char **text);
 
-/* A hash table from byte strings, which it copies, to numbers or pointers. Zeroed is empty. */
+/* A key_set with a number and a pointer for each key. Zeroed is empty. */
 typedef struct dict {
+    key_set keys;
     struct dict_entry {
-        slice key;
         void *pointer;
         size_t number;
     } * entries;
@@ -58,7 +57,5 @@ struct dict_entry *dict_entry(dict *d, slice key);
 void *dict_get(const dict *d, slice key);
 
 void dict_free(dict *d);
-
-#define KEY_OF(object) ((slice){(const char *)&(object), sizeof(object)})
 
 #endif

@@ -68,7 +68,7 @@ const machine *build_rewrite(builder *b, const definition *d)
         for (slice prefix = {source->from, 1}; prefix.len < strlen(source->from); prefix.len++) {
             entry = dict_entry(&r.prefixes, prefix);
             if (!entry->pointer) {
-                *entry = (struct dict_entry){entry->key, source, (size_t)machine_add_state(r.s.m)};
+                *entry = (struct dict_entry){source, (size_t)machine_add_state(r.s.m)};
                 PUSH(held, prefix);
             }
         }

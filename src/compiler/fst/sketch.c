@@ -56,7 +56,7 @@ int draw_output(sketch *s, int from, slice text)
     slice head = {text.at, text.len < UINT8_MAX ? text.len : UINT8_MAX};
     struct dict_entry *entry = dict_entry(&s->b->string_numbers, head);
     if (!entry->number) {
-        PUSH(s->b->strings, entry->key);
+        PUSH(s->b->strings, (slice){copy_text(head), head.len});
         entry->number = s->b->strings.n;
     }
     from = draw_arc(s, from, 0, LABEL_STRING + (int)entry->number - 1);

@@ -3,21 +3,38 @@
 
 #include "core/script/script.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/vec.h"
 
 struct sayso_languages {
     VEC(sayso_language_info) entries;
 };
 
-/* The list owns each entry's steps. Those that serve any language are added here. */
+static const char *describe(const sayso_language_info *info, buf *out)
+{
+    json_writer j = json_begin(out);
+    json_name(&j, "tag", info->tag);
+    json_name(&j, "name", info->name);
+    json_name(&j, "coverage", info->coverage);
+    json_words(&j, "steps", slice_of(info->steps), ' ');
+    json_words(&j, "classes", slice_of(info->classes), ' ');
+    json_choices(&j, "styles", slice_of(info->styles));
+    json_end(&j);
+    return buf_string(out);
+}
+
+/* The list owns each entry's steps and JSON. Steps that serve any language are added here. */
 static bool add(sayso_languages *list, sayso_language_info info)
 {
     buf steps = {0};
+    buf json = {0};
     buf_printf(&steps, "%s%sclean fold graphemes", info.steps, *info.steps ? " " : "");
     info.steps = buf_string(&steps);
-    if (!steps.failed && VEC_PUSH(list->entries, info))
+    info.json = describe(&info, &json);
+    if (!steps.failed && !json.failed && VEC_PUSH(list->entries, info))
         return true;
     buf_free(&steps);
+    buf_free(&json);
     return false;
 }
 
@@ -39,8 +56,8 @@ static bool add_if_only_scripts(sayso_languages *list, const pack_builtin *built
         return true;
     script_pack p;
     script_pack_view(&p, builtin->bytes);
-    return add(list,
-               (sayso_language_info){builtin->tag, p.strings + p.info->name, "script", "", "", ""});
+    return add(list, (sayso_language_info){builtin->tag, p.strings + p.info->name, "script", "", "",
+                                           "", NULL});
 }
 
 static int compare_tags(const void *a, const void *b)
@@ -75,8 +92,10 @@ void sayso_languages_free(sayso_languages *languages)
 {
     if (!languages)
         return;
-    VEC_EACH (entry, languages->entries)
+    VEC_EACH (entry, languages->entries) {
         mem_free((char *)entry->steps);
+        mem_free((char *)entry->json);
+    }
     VEC_FREE(languages->entries);
     mem_free(languages);
 }

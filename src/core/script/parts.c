@@ -1,6 +1,8 @@
 /* The parts of a grapheme. */
 #include "core/script/parts.h"
 
+#include "core/text/json.h"
+
 /* A character goes to the first match that ends, though several rules may describe that match. */
 static bool take(parts *p, const script *s, const script_row *row, size_t n_read)
 {
@@ -48,33 +50,33 @@ static bool find(parts *p, const script *s, slice grapheme)
     return !p->texts.failed;
 }
 
-static void add_member(parts *p, const script *s, uint32_t rule, buf *json)
+static void add_member(parts *p, const script *s, uint32_t rule, json_writer *j)
 {
     unsigned flags = s->pack.rules[rule].flags;
     bool is_list = flags & SCRIPT_RULE_LIST;
+    bool is_shown = flags & SCRIPT_RULE_ALWAYS;
+    VEC_EACH (each, p->found)
+        is_shown |= each->rule == rule && (is_list || each->end > each->start);
+    if (!is_shown)
+        return;
     p->joined.len = 0;
+    for (const char *c = script_rule_name(s, rule); *c; c++)
+        buf_add_byte(&p->joined, *c == '-' ? '_' : *c);
+    json_key(j, buf_slice(&p->joined));
+    p->joined.len = 0;
+    if (is_list)
+        json_open_array(j, NULL);
     VEC_EACH (each, p->found) {
         slice text = {buf_slice(&p->texts).at + each->start, each->end - each->start};
-        if (each->rule == rule && is_list) {
-            buf_add_string(&p->joined, p->joined.len ? "," : "");
-            buf_add_json(&p->joined, text);
-        } else if (each->rule == rule) {
+        if (each->rule == rule && is_list)
+            json_text(j, NULL, text);
+        else if (each->rule == rule)
             buf_add(&p->joined, text.at, text.len);
-        }
     }
-    if (!p->joined.len && !(flags & SCRIPT_RULE_ALWAYS))
-        return;
-    buf_add_byte(json, ',');
-    size_t key = json->len;
-    buf_add_json(json, slice_of(script_rule_name(s, rule)));
-    for (; key < json->len; key++)
-        if (json->at[key] == '-')
-            json->at[key] = '_';
-    buf_add_byte(json, ':');
     if (is_list)
-        buf_printf(json, "[%s]", buf_string(&p->joined));
+        json_close(j);
     else
-        buf_add_json(json, buf_slice(&p->joined));
+        json_text(j, NULL, buf_slice(&p->joined));
 }
 
 void parts_describe(parts *p, const script *s, slice grapheme, buf *json)
@@ -87,11 +89,11 @@ void parts_describe(parts *p, const script *s, slice grapheme, buf *json)
     for (size_t i = 0; i < p->chars.n; i++)
         if (!p->taken_at.at[i])
             buf_add_char(&p->joined, p->chars.at[i]);
-    buf_add_string(json, "{\"root\":");
-    buf_add_json(json, p->joined.len ? buf_slice(&p->joined) : grapheme);
+    json_writer j = json_begin(json);
+    json_text(&j, "root", p->joined.len ? buf_slice(&p->joined) : grapheme);
     for (uint32_t i = 0; i < s->machine->rules.n; i++)
-        add_member(p, s, s->machine->rules.first + i, json);
-    buf_add_byte(json, '}');
+        add_member(p, s, s->machine->rules.first + i, &j);
+    json_end(&j);
     json->failed |= p->joined.failed;
 }
 

@@ -4,6 +4,7 @@
 #include "core/rules/words.h"
 #include "core/steps/rule_label.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/options.h"
 
 typedef struct settings {
@@ -64,9 +65,10 @@ static step_label label_of(checker *c, const pack *p, const lattice_piece *piece
     buf_clear(&c->words);
     buf_clear(&c->details);
     nearest_add_words(&c->nearest, piece, &c->words);
-    buf_add_string(&c->details, "{\"candidate\":");
-    buf_add_json(&c->details, buf_slice(&c->words));
-    buf_printf(&c->details, ",\"errors\":%u}", n_errors);
+    json_writer j = json_begin(&c->details);
+    json_text(&j, "candidate", buf_slice(&c->words));
+    json_count(&j, "errors", n_errors);
+    json_end(&j);
     step_label label =
         piece->rule ? rule_label(p, piece->rule) : (step_label){.class_name = "plain"};
     label.details = buf_slice(&c->details);

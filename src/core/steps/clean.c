@@ -3,6 +3,7 @@
 
 #include "core/script/rewrite.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/options.h"
 
 typedef struct cleaner {
@@ -61,17 +62,20 @@ static step_label label_of(cleaner *c, const script *s, const rewrite_change *ch
         changes->rule == REWRITE_NFC || s->pack.rules[changes->rule].flags & SCRIPT_RULE_REPAIR;
     step_label label = {.class_name = is_repair ? "repair" : "fold", .rule = name_of(s, changes)};
     buf_clear(&c->details);
+    json_writer j = {0};
     for (size_t i = 1; i < n; i++) {
         size_t earlier = i;
         while (earlier && changes[earlier - 1].rule != changes[i].rule)
             earlier--;
         if (earlier)
             continue;
-        buf_add_string(&c->details, c->details.len ? "," : "{\"also\":[");
-        buf_add_json(&c->details, slice_of(name_of(s, &changes[i])));
+        if (!j.out) {
+            j = json_begin(&c->details);
+            json_open_array(&j, "also");
+        }
+        json_name(&j, NULL, name_of(s, &changes[i]));
     }
-    if (c->details.len)
-        buf_add_string(&c->details, "]}");
+    json_end(&j);
     label.details = buf_slice(&c->details);
     return label;
 }

@@ -3,6 +3,7 @@
 #include "core/rules/template.h"
 #include "core/steps/step.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 
 enum { MAX_QUOTED_BYTES = 80 };
 
@@ -223,6 +224,25 @@ sayso_status sayso_number_spell(const sayso_options *options, const char *number
 sayso_status sayso_number_forms(const sayso_options *options, char **out, sayso_error *error)
 {
     return answer(options, NULL, out, error);
+}
+
+sayso_status sayso_number_forms_json(const sayso_options *options, char **out, sayso_error *error)
+{
+    sayso_status status = sayso_number_forms(options, out, error);
+    if (status != SAYSO_OK)
+        return status;
+    buf text = {0};
+    for (slice rest = slice_of(*out), line, kind; slice_split(&rest, '\n', &line) && line.len;) {
+        slice_split(&line, ' ', &kind);
+        json_writer j = json_begin(&text);
+        json_text(&j, "kind", kind);
+        json_choices(&j, "features", line);
+        json_end_line(&j);
+    }
+    mem_free(*out);
+    *out = text.failed ? NULL : mem_string(buf_string(&text));
+    buf_free(&text);
+    return *out ? SAYSO_OK : error_memory(error);
 }
 
 void sayso_string_free(char *text)

@@ -6,6 +6,7 @@
 #include "core/rules/words.h"
 #include "core/steps/rule_label.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/key_set.h"
 #include "core/text/options.h"
 
@@ -100,15 +101,17 @@ static void put_span(const settings *s, lister *r, const lattice_piece *span, st
 {
     bool has_more = list_readings(r, span, s->max_readings);
     r->text.len = r->details.len = 0;
-    buf_add_string(&r->details, "{\"readings\":");
+    json_writer j = json_begin(&r->details);
+    json_open_array(&j, "readings");
     for (uint32_t i = 0; i < key_set_size(&r->readings) && i < s->max_readings; i++) {
         buf_add_byte(&r->text, i ? '|' : '{');
         add_escaped(&r->text, key_set_at(&r->readings, i));
-        buf_add_byte(&r->details, i ? ',' : '[');
-        buf_add_json(&r->details, key_set_at(&r->readings, i));
+        json_text(&j, NULL, key_set_at(&r->readings, i));
     }
     buf_add_string(&r->text, has_more ? "|...}" : "}");
-    buf_add_string(&r->details, has_more ? "],\"more\":true}" : "],\"more\":false}");
+    json_close(&j);
+    json_bool(&j, "more", has_more);
+    json_end(&j);
     const pack *p = &s->lang->pack;
     step_label label = rule_label(p, span->rule);
     label.details = buf_slice(&r->details);

@@ -2,6 +2,7 @@
 #include "core/speak/classify.h"
 #include "core/steps/live.h"
 #include "core/steps/rule_label.h"
+#include "core/text/json.h"
 
 typedef struct speaker {
     classifier classifier;
@@ -34,9 +35,9 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
     step_label label = rule_label(p, span->rule);
     if (span->rival) {
         buf_clear(&s->details);
-        buf_add_string(&s->details, "{\"ambiguous_with\":");
-        buf_add_json(&s->details, slice_of(pack_string(p, span->rival->class_name)));
-        buf_add_byte(&s->details, '}');
+        json_writer j = json_begin(&s->details);
+        json_name(&j, "ambiguous_with", pack_string(p, span->rival->class_name));
+        json_end(&j);
         io->out->failed |= s->details.failed;
         label.flags |= SAYSO_SPAN_AMBIGUOUS;
         label.details = buf_slice(&s->details);

@@ -1,10 +1,13 @@
 /* Growable text. */
 #include "core/text/buf.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <utf8proc.h>
 
+#include "core/text/utf8.h"
 #include "core/text/vec.h"
 
 bool slice_split(slice *rest, char separator, slice *piece)
@@ -61,6 +64,17 @@ void buf_printf(buf *b, const char *format, ...)
     va_end(args);
 }
 
+void buf_add_decimal(buf *b, double value, int n_places)
+{
+    uint64_t scale = 1;
+    for (int i = 0; i < n_places; i++)
+        scale *= 10;
+    uint64_t scaled = (uint64_t)llround(fabs(value) * (double)scale);
+    buf_printf(b, "%s%" PRIu64, value < 0 && scaled ? "-" : "", scaled / scale);
+    if (n_places)
+        buf_printf(b, ".%0*" PRIu64, n_places, scaled % scale);
+}
+
 /* Whether any of eight bytes is a control, a quote or a backslash. */
 static bool needs_escape(const char *at)
 {
@@ -72,10 +86,9 @@ static bool needs_escape(const char *at)
     return borrows & ~bytes & ones * 0x80;
 }
 
-void buf_add_json(buf *b, slice text)
+static void add_escaped(buf *b, slice text)
 {
     size_t copied = 0;
-    buf_add_byte(b, '"');
     for (size_t i = 0; i < text.len; i++) {
         while (text.len - i > sizeof(uint64_t) && !needs_escape(text.at + i))
             i += sizeof(uint64_t);
@@ -93,6 +106,20 @@ void buf_add_json(buf *b, slice text)
     }
     if (copied < text.len)
         buf_add(b, text.at + copied, text.len - copied);
+}
+
+void buf_add_json(buf *b, slice text)
+{
+    buf_add_byte(b, '"');
+    while (text.len) {
+        size_t n = utf8_valid_prefix(text);
+        add_escaped(b, (slice){text.at, n});
+        if (!n) {
+            n = utf8_invalid_len(text, &(bool){0});
+            buf_add_char(b, 0xFFFD);
+        }
+        text = (slice){text.at + n, text.len - n};
+    }
     buf_add_byte(b, '"');
 }
 

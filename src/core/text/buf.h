@@ -100,7 +100,11 @@ uint64_t slice_hash(slice text);
 void buf_add_char(buf *b, int32_t code_point);
 void buf_printf(buf *b, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Adds text as a JSON string, with its quotes. */
+/* Rounded to so many places, with a decimal point in any locale. */
+void buf_add_decimal(buf *b, double value, int n_places);
+
+/* Adds any bytes as a JSON string, with its quotes, and U+FFFD for what is not UTF-8. For whole
+ * objects, see json.h. */
 void buf_add_json(buf *b, slice text);
 
 /* The text with a NUL after it, borrowed until the buffer next changes. */

@@ -92,3 +92,24 @@ void key_set_free(key_set *set)
     VEC_FREE(set->ends);
     VEC_FREE(set->slots);
 }
+
+void *key_map_at(key_set *keys, void *values, size_t *n, size_t *cap, size_t item_size, slice key)
+{
+    keys->failed |= *n == *cap && !vec_grow(values, cap, *n + 1, item_size);
+    uint32_t number = key_set_add(keys, key.at, key.len);
+    if (keys->failed)
+        return NULL;
+    char *at;
+    memcpy(&at, values, sizeof at);
+    at += number * item_size;
+    if (number < *n)
+        return at;
+    ++*n;
+    return memset(at, 0, item_size);
+}
+
+void *key_map_find(const key_set *keys, void *values, size_t item_size, slice key)
+{
+    uint32_t number;
+    return key_set_find(keys, key, &number) ? (char *)values + number * item_size : NULL;
+}

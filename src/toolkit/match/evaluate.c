@@ -2,6 +2,7 @@
 #include "toolkit/match/evaluate.h"
 
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/options.h"
 #include "toolkit/match/search.h"
 
@@ -30,12 +31,25 @@ static void count(double *sums, const match_search *s, uint32_t gold, float min_
 static void add_figures(buf *out, const double *sums, size_t n, bool as_json)
 {
     static const char *const names[] = {"recall@1", "recall@5", "recall@10", "mrr", "no_match"};
-    buf_printf(out, as_json ? "{\"phrases\":%zu" : "phrases\t%zu", n);
-    for (int i = 0; i < N_FIGURES; i++) {
-        buf_printf(out, as_json ? ",\"%s\":" : "\n%s\t", names[i]);
-        match_add_number(out, sums[i] / (double)n * (i == MRR ? 1 : 100), i == MRR ? 4 : 2);
+    json_writer j = {0};
+    if (as_json) {
+        j = json_begin(out);
+        json_count(&j, "phrases", n);
+    } else {
+        buf_printf(out, "phrases\t%zu", n);
     }
-    buf_add_string(out, as_json ? "}\n" : "\n");
+    for (int i = 0; i < N_FIGURES; i++) {
+        double figure = sums[i] / (double)n * (i == MRR ? 1 : 100);
+        int n_places = i == MRR ? 4 : 2;
+        if (as_json) {
+            json_decimal(&j, names[i], figure, n_places);
+        } else {
+            buf_printf(out, "\n%s\t", names[i]);
+            buf_add_decimal(out, figure, n_places);
+        }
+    }
+    json_end(&j);
+    buf_add_byte(out, '\n');
 }
 
 sayso_status match_evaluate(const match_model *m, const match_data *data,

@@ -1,6 +1,7 @@
 /* The step `match`: for each line, the entries of a taxonomy that are most like it. */
 #include "core/steps/step.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/limit.h"
 #include "toolkit/match/search.h"
 
@@ -37,24 +38,23 @@ static void add_answer(buf *out, const match_model *m, const match_search *searc
         const match_entry *entry = &m->entries[hit->entry];
         buf_printf(out, "%s%s\t%s\t", out->len ? "\t" : "", m->strings + entry->id,
                    m->strings + entry->label);
-        match_add_number(out, hit->score, 3);
+        buf_add_decimal(out, hit->score, 3);
     }
 }
 
 static void add_details(buf *out, const match_model *m, const match_search *search)
 {
-    buf_add_string(out, "{\"matches\":[");
+    json_writer j = json_begin(out);
+    json_open_array(&j, "matches");
     VEC_EACH (hit, search->hits) {
         const match_entry *entry = &m->entries[hit->entry];
-        buf_add_string(out, hit == search->hits.at ? "{\"id\":" : ",{\"id\":");
-        buf_add_json(out, slice_of(m->strings + entry->id));
-        buf_add_string(out, ",\"label\":");
-        buf_add_json(out, slice_of(m->strings + entry->label));
-        buf_add_string(out, ",\"score\":");
-        match_add_number(out, hit->score, 3);
-        buf_add_byte(out, '}');
+        json_open_object(&j, NULL);
+        json_name(&j, "id", m->strings + entry->id);
+        json_name(&j, "label", m->strings + entry->label);
+        json_decimal(&j, "score", hit->score, 3);
+        json_close(&j);
     }
-    buf_add_string(out, "]}");
+    json_end(&j);
 }
 
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)

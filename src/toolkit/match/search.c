@@ -243,13 +243,6 @@ sayso_status match_cutoff_read(match_cutoff *cutoff, const sayso_options *option
     return SAYSO_OK;
 }
 
-void match_add_number(buf *out, double value, int n_decimals)
-{
-    long scale = lround(pow(10, n_decimals));
-    long scaled = lround(value * (double)scale);
-    buf_printf(out, "%ld.%0*ld", scaled / scale, n_decimals, scaled % scale);
-}
-
 void match_search_keep(match_search *s, match_cutoff cutoff)
 {
     size_t n = cutoff.top;

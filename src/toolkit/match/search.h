@@ -51,9 +51,6 @@ sayso_status match_cutoff_read(match_cutoff *cutoff, const sayso_options *option
 /* Leaves only those hits, the best first. */
 void match_search_keep(match_search *s, match_cutoff cutoff);
 
-/* Adds a number that is not negative, with a decimal point in any locale. */
-void match_add_number(buf *out, double value, int n_decimals);
-
 /* Equal scores go to the entry that the taxonomy lists first. */
 static inline bool match_hit_beats(match_hit a, match_hit b)
 {

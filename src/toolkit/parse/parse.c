@@ -3,6 +3,7 @@
 
 #include "core/steps/step.h"
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/options.h"
 #include "toolkit/parse/parser.h"
 
@@ -62,25 +63,29 @@ static bool comes_before(slice a, slice b)
     return order ? order < 0 : a.len < b.len;
 }
 
-/* They go by name, so that the order of the words makes no difference. */
-static void add_slots(buf *out, const parser *p, const parse_meaning *m, bool as_json)
+/* The slot after `last`, or the first. They go by name, so that the order of the words makes no
+ * difference. */
+static const parse_slot *next_slot(const parser *p, const parse_meaning *m, const parse_slot *last)
 {
-    slice last = {"", 0};
-    for (size_t n = 0; n < m->n_slots; n++) {
-        const parse_slot *next = NULL;
-        for (size_t i = m->first_slot; i < m->first_slot + m->n_slots; i++) {
-            slice name = parse_string(p->lex, p->slots.at[i].name);
-            if (comes_before(last, name) &&
-                (!next || comes_before(name, parse_string(p->lex, next->name))))
-                next = &p->slots.at[i];
-        }
-        if (!next)
-            break;
-        last = parse_string(p->lex, next->name);
-        buf_add_string(out, !n ? "" : as_json ? "," : ", ");
-        (as_json ? buf_add_json : add_slice)(out, last);
-        buf_add_byte(out, as_json ? ':' : '=');
-        (as_json ? buf_add_json : add_value)(out, parser_text(p, next->value));
+    slice last_name = last ? parse_string(p->lex, last->name) : slice_of("");
+    const parse_slot *next = NULL;
+    for (size_t i = m->first_slot; i < m->first_slot + m->n_slots; i++) {
+        slice name = parse_string(p->lex, p->slots.at[i].name);
+        if (comes_before(last_name, name) &&
+            (!next || comes_before(name, parse_string(p->lex, next->name))))
+            next = &p->slots.at[i];
+    }
+    return next;
+}
+
+static void add_slots(buf *out, const parser *p, const parse_meaning *m)
+{
+    const char *separator = "";
+    for (const parse_slot *slot = NULL; (slot = next_slot(p, m, slot)); separator = ", ") {
+        buf_add_string(out, separator);
+        add_slice(out, parse_string(p->lex, slot->name));
+        buf_add_byte(out, '=');
+        add_value(out, parser_text(p, slot->value));
     }
 }
 
@@ -114,7 +119,7 @@ static void add_unit(buf *out, const parser *p, const parse_unit *unit)
             buf_add_byte(out, '>');
         } else if (is_command(p, unit)) {
             buf_add_byte(out, '(');
-            add_slots(out, p, m, false);
+            add_slots(out, p, m);
             buf_add_byte(out, ')');
         }
     }
@@ -176,44 +181,45 @@ static void add_explanation(buf *out, const parser *p)
     }
 }
 
-/* Starts an item of a JSON array. */
-static buf *next_item(buf *out)
+static void add_command(json_writer *j, const parser *p, const parse_meaning *m)
 {
-    if (out->len && out->at[out->len - 1] != '[')
-        buf_add_byte(out, ',');
-    return out;
+    json_open_object(j, NULL);
+    json_text(j, "command", parse_string(p->lex, m->symbol));
+    json_open_object(j, "slots");
+    for (const parse_slot *slot = NULL; (slot = next_slot(p, m, slot));) {
+        json_key(j, parse_string(p->lex, slot->name));
+        json_text(j, NULL, parser_text(p, slot->value));
+    }
+    json_close(j);
+    json_close(j);
 }
 
 static void add_details(worker *w, outcome how)
 {
     const parser *p = &w->parser;
-    buf *out = &w->details;
-    buf_add_string(out, "{\"commands\":[");
+    json_writer j = json_begin(&w->details);
+    json_open_array(&j, "commands");
     EACH_LAST_UNIT(unit, p)
     {
-        if (how != UNDERSTOOD || !is_command(p, unit))
-            continue;
-        const parse_meaning *m = &p->meanings.at[unit->first_meaning];
-        buf_add_string(next_item(out), "{\"command\":");
-        buf_add_json(out, parse_string(p->lex, m->symbol));
-        buf_add_string(out, ",\"slots\":{");
-        add_slots(out, p, m, true);
-        buf_add_string(out, "}}");
+        if (how == UNDERSTOOD && is_command(p, unit))
+            add_command(&j, p, &p->meanings.at[unit->first_meaning]);
     }
-    buf_add_string(out, "],\"unknown\":[");
+    json_close(&j);
+    json_open_array(&j, "unknown");
     EACH_LAST_UNIT(unit, p)
     {
         if (is_unknown(unit))
-            buf_add_json(next_item(out), text_of(p, unit));
+            json_text(&j, NULL, text_of(p, unit));
     }
-    buf_add_string(out, "],\"layers\":[");
+    json_close(&j);
+    json_open_array(&j, "layers");
     for (size_t layer = 0; layer < p->lex->n_layers; layer++) {
         buf_clear(&w->row);
         add_row(&w->row, p, layer);
-        buf_add_json(next_item(out), buf_slice(&w->row));
-        out->failed |= w->row.failed;
+        json_text(&j, NULL, buf_slice(&w->row));
+        w->details.failed |= w->row.failed;
     }
-    buf_add_string(out, "]}");
+    json_end(&j);
 }
 
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)

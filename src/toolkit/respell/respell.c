@@ -1,5 +1,6 @@
 /* The step `respell`: standard spelling, by a trained model. */
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/options.h"
 #include "core/text/utf8.h"
 #include "toolkit/respell/speller.h"
@@ -149,9 +150,11 @@ static void change(const respeller *r, respell_state *s, const stretch *st, step
     for (size_t i = 0; i < raw.len; i++)
         if (raw.at[i] == '\t')
             buf_add_byte(&s->with, '\t');
-    unsigned thousandths = (unsigned)(st->confidence * 1000 + 0.5F);
-    if (io->edits)
-        buf_printf(&s->details, "{\"confidence\":%u.%03u}", thousandths / 1000, thousandths % 1000);
+    if (io->edits) {
+        json_writer j = json_begin(&s->details);
+        json_decimal(&j, "confidence", st->confidence, 3);
+        json_end(&j);
+    }
     io->out->failed |= s->with.failed || s->details.failed;
     if (slice_equals(buf_slice(&s->with), raw))
         return;

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "toolkit/corpus/json.h"
+#include "core/text/json.h"
 #include "toolkit/io/file_error.h"
 
 enum { REJECTS_VERSION = 1 };
@@ -14,21 +14,16 @@ void rejects_add_row(buf *out, const batch *b, const batch_row *row)
     slice raw = row->raw;
     while (raw.len && (raw.at[raw.len - 1] == '\n' || raw.at[raw.len - 1] == '\r'))
         raw.len--;
-    buf_printf(out, "{\"version\":%d,\"file\":", REJECTS_VERSION);
-    json_add_mended(out, slice_of(b->source->layout->name));
-    buf_printf(out, ",\"line\":%zu,\"reason\":\"%s\",\"detail\":", row->line,
-               reason_name(row->rejected));
-    buf_add_json(out, extent_in(&b->details, row->detail));
-    buf_add_string(out, ",\"row\":");
-    json_add_mended(out, raw);
-    if (row->rejected == REASON_ENCODING) {
-        buf_add_string(out, ",\"hex\":\"");
-        for (size_t i = 0; i < raw.len * 2; i++)
-            buf_add_byte(out,
-                         "0123456789abcdef"[(unsigned char)raw.at[i / 2] >> (i % 2 ? 0 : 4) & 15]);
-        buf_add_byte(out, '"');
-    }
-    buf_add_string(out, "}\n");
+    json_writer j = json_begin(out);
+    json_count(&j, "version", REJECTS_VERSION);
+    json_name(&j, "file", b->source->layout->name);
+    json_count(&j, "line", row->line);
+    json_name(&j, "reason", reason_name(row->rejected));
+    json_text(&j, "detail", extent_in(&b->details, row->detail));
+    json_text(&j, "row", raw);
+    if (row->rejected == REASON_ENCODING)
+        json_hex(&j, "hex", raw);
+    json_end_line(&j);
 }
 
 sayso_status rejects_name(rejects_file *file, const char *start, const char *end,

@@ -48,7 +48,9 @@ void report_add_findings(buf *raw, size_t index, slice line, const sayso_result 
         slice after = {repaired.at + span->out_start, span->out_end - span->out_start};
         buf_printf(raw, "%zu ", index);
         if (json) {
-            json_add_span(raw, span, line, repaired);
+            json_writer j = json_begin(raw);
+            json_add_span(&j, span, line, repaired);
+            json_end(&j);
         } else {
             buf_printf(raw, "%zu: %s:", span->in_start + 1, span->rule);
             add_code_points(raw, before);
@@ -69,14 +71,15 @@ static void add_finding(report *r, slice raw_line, const char *name, size_t n_ea
     slice index;
     slice_split(&raw_line, ' ', &index);
     if (r->job->json) {
-        buf_add_string(&r->text, "{\"file\":");
-        json_add_mended(&r->text, slice_of(name));
-        buf_printf(&r->text, ",\"line\":%zu,", line);
-        raw_line = (slice){raw_line.at + 1, raw_line.len - 1};
+        json_writer j = json_begin(&r->text);
+        json_name(&j, "file", name);
+        json_count(&j, "line", line);
+        json_members(&j, raw_line);
+        json_end(&j);
     } else {
         buf_printf(&r->text, "%s:%zu:", name, line);
+        buf_add(&r->text, raw_line.at, raw_line.len);
     }
-    buf_add(&r->text, raw_line.at, raw_line.len);
     buf_add_byte(&r->text, '\n');
     r->n_findings++;
 }
@@ -142,9 +145,10 @@ sayso_status report_finish(report *r, output *out, sayso_error *error)
     qsort(r->tallies.at, r->tallies.n, sizeof *r->tallies.at, compare_tallies);
     VEC_EACH (t, r->tallies) {
         if (r->job->json) {
-            buf_add_string(&r->text, "{\"grapheme\":");
-            buf_add_json(&r->text, t->grapheme);
-            buf_printf(&r->text, ",\"count\":%zu}\n", t->count);
+            json_writer j = json_begin(&r->text);
+            json_text(&j, "grapheme", t->grapheme);
+            json_count(&j, "count", t->count);
+            json_end_line(&j);
         } else {
             buf_add(&r->text, t->grapheme.at, t->grapheme.len);
             buf_printf(&r->text, "\t%zu\n", t->count);

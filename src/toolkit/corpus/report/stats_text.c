@@ -1,5 +1,7 @@
 /* The closing summary, and the report as JSON. */
-#include "toolkit/corpus/json.h"
+#include <stdio.h>
+
+#include "core/text/json.h"
 #include "toolkit/corpus/report/sample.h"
 #include "toolkit/corpus/report/stats.h"
 
@@ -51,77 +53,100 @@ void stats_add_summary(buf *out, const stats *s, const sayso_job *job, const cha
 
 /* ---- JSON ---- */
 
-static void add_member(buf *out, const char *key, slice value)
-{
-    buf_printf(out, "\"%s\": ", key);
-    json_add_mended(out, value);
-}
-
-static void add_group(buf *out, const stats *s, const stats_group *group, const char *first,
+/* Ends the item of a list that it is part of. */
+static void add_group(json_writer *j, const stats *s, const stats_group *group, const char *first,
                       const char *second)
 {
-    buf_printf(out, ", \"count\": %zu, \"examples\": [", group->count);
+    json_count(j, "count", group->count);
+    json_open_array(j, "examples");
     for (size_t i = 0; i < group->n_examples; i++) {
         const stats_example *e = &group->examples[i];
-        buf_add_string(out, i ? ", {" : "{");
-        add_member(out, "file", slice_of(e->file));
-        buf_printf(out, ", \"line\": %zu, ", e->line);
-        add_member(out, first, extent_in(&s->texts, e->first));
-        buf_add_string(out, ", ");
-        add_member(out, second, extent_in(&s->texts, e->second));
-        buf_add_byte(out, '}');
+        json_open_object(j, NULL);
+        json_name(j, "file", e->file);
+        json_count(j, "line", e->line);
+        json_text(j, first, extent_in(&s->texts, e->first));
+        json_text(j, second, extent_in(&s->texts, e->second));
+        json_close(j);
     }
-    buf_add_string(out, "]}");
+    json_close(j);
+    json_close(j);
 }
 
-static void start_item(buf *out)
+static void start_list(json_writer *j, const char *key)
 {
-    buf_add_string(out, out->len && out->at[out->len - 1] == '[' ? "\n  {" : ",\n  {");
+    json_break_line(j);
+    json_open_array(j, key);
+}
+
+static void start_item(json_writer *j)
+{
+    json_break_line(j);
+    json_open_object(j, NULL);
+}
+
+static void add_characters(json_writer *j, const stats *s)
+{
+    buf character = {0};
+    start_list(j, "characters");
+    for (int32_t c = 0; s->characters && c < STATS_CODE_POINTS; c++) {
+        if (!s->characters[c].before && !s->characters[c].after)
+            continue;
+        char code[sizeof "U+FFFFFFFF"];
+        (void)snprintf(code, sizeof code, "U+%04X", (unsigned)c);
+        character.len = 0;
+        buf_add_char(&character, c);
+        start_item(j);
+        json_text(j, "character", buf_slice(&character));
+        json_name(j, "code", code);
+        json_count(j, "before", s->characters[c].before);
+        json_count(j, "after", s->characters[c].after);
+        json_close(j);
+    }
+    json_close(j);
+    j->out->failed |= character.failed;
+    buf_free(&character);
 }
 
 void stats_add_json(buf *out, const stats *s, const sayso_job *job)
 {
     const sayso_progress *t = &s->totals;
-    buf_printf(out, "{\"version\": %d, \"sayso\": \"%s\", ", REPORT_VERSION, SAYSO_VERSION);
-    add_member(out, "steps", slice_of(job->steps));
-    buf_printf(out,
-               ",\n \"files\": %zu, \"files_resumed\": %zu, \"rows_in\": %zu, \"rows_out\": %zu, "
-               "\"rows_changed\": %zu, \"rows_rejected\": %zu,\n \"changes\": [",
-               t->n_files, t->n_files_resumed, t->n_rows_in, t->n_rows_out, t->n_rows_changed,
-               t->n_rejects);
+    json_writer j = json_begin(out);
+    j.is_spaced = true;
+    json_count(&j, "version", REPORT_VERSION);
+    json_name(&j, "sayso", SAYSO_VERSION);
+    json_name(&j, "steps", job->steps);
+    json_break_line(&j);
+    json_count(&j, "files", t->n_files);
+    json_count(&j, "files_resumed", t->n_files_resumed);
+    json_count(&j, "rows_in", t->n_rows_in);
+    json_count(&j, "rows_out", t->n_rows_out);
+    json_count(&j, "rows_changed", t->n_rows_changed);
+    json_count(&j, "rows_rejected", t->n_rejects);
+    start_list(&j, "changes");
     VEC_EACH (group, s->changes) {
-        start_item(out);
-        buf_printf(out, "\"step\": \"%s\", ", group->step);
-        add_member(out, "name", slice_of(group->name));
-        add_group(out, s, group, "before", "after");
+        start_item(&j);
+        json_name(&j, "step", group->step);
+        json_name(&j, "name", group->name);
+        add_group(&j, s, group, "before", "after");
     }
-    buf_add_string(out, "],\n \"rejects\": [");
+    json_close(&j);
+    start_list(&j, "rejects");
     for (reason why = REASON_ENCODING; why < N_REASONS; why++) {
         if (!s->rejects[why].count)
             continue;
-        start_item(out);
-        add_member(out, "reason", slice_of(reason_name(why)));
-        add_group(out, s, &s->rejects[why], "text", "detail");
+        start_item(&j);
+        json_name(&j, "reason", reason_name(why));
+        add_group(&j, s, &s->rejects[why], "text", "detail");
     }
-    buf_add_string(out, "],\n \"last_resort_tokens\": [");
+    json_close(&j);
+    start_list(&j, "last_resort_tokens");
     for (size_t i = 0; i < s->tokens.n && i < STATS_LISTED_TOKENS; i++) {
-        start_item(out);
-        add_member(out, "token", s->tokens.at[i].text);
-        buf_printf(out, ", \"count\": %zu}", s->tokens.at[i].count);
+        start_item(&j);
+        json_text(&j, "token", s->tokens.at[i].text);
+        json_count(&j, "count", s->tokens.at[i].count);
+        json_close(&j);
     }
-    buf_add_string(out, "],\n \"characters\": [");
-    buf character = {0};
-    for (int32_t c = 0; s->characters && c < STATS_CODE_POINTS; c++) {
-        if (!s->characters[c].before && !s->characters[c].after)
-            continue;
-        character.len = 0;
-        buf_add_char(&character, c);
-        start_item(out);
-        add_member(out, "character", buf_slice(&character));
-        buf_printf(out, ", \"code\": \"U+%04X\", \"before\": %zu, \"after\": %zu}", (unsigned)c,
-                   s->characters[c].before, s->characters[c].after);
-    }
-    buf_add_string(out, "]}\n");
-    out->failed |= character.failed;
-    buf_free(&character);
+    json_close(&j);
+    add_characters(&j, s);
+    json_end_line(&j);
 }
