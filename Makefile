@@ -22,14 +22,14 @@ ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd jansson expat
+LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd liblzma jansson expat
 WARNINGS := -Wall -Wextra -Werror -Wshadow
 ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
 # What is built does not say where it was built.
 RELATIVE_PATHS = '-ffile-prefix-map=$(CURDIR)=.'
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(RELATIVE_PATHS) $(CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
+LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lbz2 -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 tree = $(call objects,$1 $1/* $1/*/*)

@@ -152,9 +152,9 @@ SAYSO_API const sayso_span *sayso_result_span(const sayso_result *result, size_t
 
 /* ---- Files ----
  *
- * A file may be compressed with gzip or zstd. It is UTF-8, UTF-16 or in the option "encoding", and
- * its lines end in LF, CRLF or CR. The path "-" is standard input. What is read from it is UTF-8,
- * without a byte order mark or the line ends. */
+ * A file may be compressed with gzip, zstd, xz or bzip2. It is UTF-8, UTF-16 or in the option
+ * "encoding", and its lines end in LF, CRLF or CR. The path "-" is standard input. What is read
+ * from it is UTF-8, without a byte order mark or the line ends. */
 
 /* A pipeline run over some files and texts, in order: over each line of plain text, and over one
  * field of each row in the other formats. See the options "format", "field" and "into". */

@@ -372,6 +372,8 @@ static const trial trials[] = {
     {"parse, explained", run_steps, "parse", "model=go.lexicon explain=true", "go 2", NULL},
     {"a job on text", run_job, "speak", "output=out/a json=true", "a.txt", "and 4"},
     {"gzip to zstd", run_job, "fold", "output=out/a.zst", "a.txt.gz", NULL},
+    {"xz to bzip2", run_job, "fold", "output=out/a.bz2", "a.txt.xz", NULL},
+    {"bzip2 to xz", run_job, "fold", "output=out/a.xz", "a.txt.bz2", NULL},
     {"zstd to gzip", run_job, "fold", "output=out/a.gz", "a.txt.zst", NULL},
     {"JSON Lines", run_job, "fold", "output=out/a into=new", "a.jsonl", NULL},
     {"CSV", run_job, "fold", "output=out/a lang-field=lang", "in/a.csv", NULL},
@@ -482,6 +484,8 @@ static int write_files(void **state)
         file_write(files[i][0], slice_of(files[i][1]));
     write_compressed("a.txt.gz", COMPRESSION_GZIP);
     write_compressed("a.txt.zst", COMPRESSION_ZSTD);
+    write_compressed("a.txt.xz", COMPRESSION_XZ);
+    write_compressed("a.txt.bz2", COMPRESSION_BZIP2);
     write_builtin("de.pack", pack_find_builtin("de"));
     write_builtin("und.scripts", script_builtins);
     train_model("respell", options_of("pairs", "pairs.tsv", "output", "respell.model", NULL));

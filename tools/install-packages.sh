@@ -11,6 +11,7 @@ fi
 
 build="build-essential pkg-config libicu-dev libpcre2-dev libutf8proc-dev libfst-dev"
 build="$build zlib1g-dev libzstd-dev libjansson-dev libexpat1-dev libxxhash-dev"
+build="$build liblzma-dev libbz2-dev"
 wheel="python3 python3-dev patchelf"
 tests="libcmocka-dev libfst-tools clang-format clang-tidy shellcheck flake8 mypy espeak-ng"
 tests="$tests clang libclang-rt-dev groff-base zsh python3-venv git"
@@ -37,6 +38,11 @@ is_present() {
     libutf8proc-dev) pkg-config --exists libutf8proc ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     libzstd-dev) pkg-config --exists libzstd ;;
+    liblzma-dev) pkg-config --exists liblzma ;;
+    libbz2-dev)
+        # shellcheck disable=SC2086 # both variables may hold several words
+        echo '#include <bzlib.h>' | ${CC:-cc} ${CPPFLAGS:-} -E - >/dev/null
+        ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libexpat1-dev) pkg-config --exists expat ;;
     libxxhash-dev) pkg-config --exists libxxhash ;;

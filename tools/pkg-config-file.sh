@@ -26,5 +26,5 @@ Description: Text normalization for speech and NLP
 Version: $3
 Cflags: -I\${includedir}
 Libs: -L\${libdir} -lsayso
-Libs.private: $others -lm -pthread
+Libs.private: $others -lbz2 -lm -pthread
 END

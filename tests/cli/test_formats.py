@@ -1,8 +1,10 @@
 """The record formats, as every step command reads and writes them."""
 import csv
+import bz2
 import gzip
 import io
 import json
+import lzma
 import random
 import select
 
@@ -114,7 +116,7 @@ class Formats(CommandTest):
                 ("a.csv", "a,b,c\n1,2,3\n", [], "--field"),
                 ("a.csv", "a,b,c\n1,2,3\n", ["--field", "d"], 'columns are "a", "b", "c"'),
                 ("a.jsonl", '{"a":1,"b":2}\n' * 2, [], 'give --field; the first has "a", "b"'),
-                ("a.xz", b"\xfd7zXZ\0", [], "xzcat")):
+                ("a.xz", b"\xfd7zXZ\0", [], "cut short")):
             self.file(name, content)
             self.assertIn(expected, self.call("speak", name, *flags, status=1)[1])
         self.assertIn("no fields", self.message("speak", "--into", "a", stdin="b", status=2))
@@ -151,15 +153,20 @@ class Encodings(CommandTest):
 class Archives(CommandTest):
     ROWS = "".join(f'{{"n": {n}, "text": "row"}}\n' for n in range(30000))
 
-    def test_gzip_is_that_of_other_tools(self):
-        self.file("a.jsonl.gz", gzip.compress(self.ROWS.encode()) * 2 + bytes(100))
-        self.output("speak", "a.jsonl.gz", "-o", "b.jsonl.gz")
-        self.assertTrue(gzip.decompress((self.dir / "b.jsonl.gz").read_bytes()).decode()
-                        == self.ROWS * 2)
+    def test_archives_are_those_of_other_tools(self):
+        for end, tool in ("gz", gzip), ("xz", lzma), ("bz2", bz2):
+            whole, empty = tool.compress(self.ROWS.encode()), tool.compress(b"")
+            self.file(f"a.jsonl.{end}", empty + whole + empty + whole + bytes(100))
+            self.output("speak", f"a.jsonl.{end}", "-o", f"b.jsonl.{end}")
+            self.assertTrue(tool.decompress((self.dir / f"b.jsonl.{end}").read_bytes()).decode()
+                            == self.ROWS * 2)
+            self.output("speak", "-o", f"none.{end}", stdin=empty)
+            self.assertEqual(tool.decompress((self.dir / f"none.{end}").read_bytes()), b"")
 
     def test_an_archive_is_read_whole_or_not_at_all(self):
         self.file("a.jsonl", self.ROWS)
-        for name, magic in (("b.jsonl.gz", b"\x1f\x8b"), ("b.jsonl.zst", b"\x28\xb5\x2f\xfd")):
+        for name, magic in (("b.jsonl.gz", b"\x1f\x8b"), ("b.jsonl.zst", b"\x28\xb5\x2f\xfd"),
+                            ("b.jsonl.xz", b"\xfd7zXZ"), ("b.jsonl.bz2", b"BZh")):
             self.output("speak", "a.jsonl", "-o", name)
             packed = (self.dir / name).read_bytes()
             self.assertTrue(packed.startswith(magic))

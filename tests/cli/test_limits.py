@@ -185,7 +185,7 @@ class Archives(Limited):
             self.assertEqual(self.output("fold", stdin=archive), "a\na\n")
         for archive, expected in ((member + b"more", "damaged"), (frame + b"more", "damaged"),
                                   (member[:-1], "cut short"), (frame[:-1], "cut short"),
-                                  (b"BZh11AY&SY", "bzip2")):
+                                  (b"BZh11AY&SY", "cut short")):
             self.assertIn(expected, self.call("fold", stdin=archive, status=1)[1])
 
 

@@ -17,6 +17,9 @@ enum {
      */
     LIMIT_ROW_BYTES = 256 << 20,
 
+    /* What expanding an xz archive may take: a window of 2 GB, as zstd has, and a little more. */
+    LIMIT_XZ_MB = 2049,
+
     /* How far the end of a quoted cell or of a subtitle is looked for. */
     LIMIT_CELL_BYTES = 16 << 20,
 

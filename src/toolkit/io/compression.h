@@ -1,11 +1,17 @@
-/* gzip and zstd as streams, through zlib and libzstd. */
+/* gzip, zstd, xz and bzip2 as streams, through their libraries. */
 #ifndef SAYSO_TOOLKIT_IO_COMPRESSION_H
 #define SAYSO_TOOLKIT_IO_COMPRESSION_H
 
 #include "core/text/buf.h"
 #include "sayso.h"
 
-typedef enum compression { COMPRESSION_NONE, COMPRESSION_GZIP, COMPRESSION_ZSTD } compression;
+typedef enum compression {
+    COMPRESSION_NONE,
+    COMPRESSION_GZIP,
+    COMPRESSION_ZSTD,
+    COMPRESSION_XZ,
+    COMPRESSION_BZIP2
+} compression;
 
 /* What the end of a name such as "a.tsv.gz" says. Takes that end off the name. */
 compression compression_of_name(slice *name);

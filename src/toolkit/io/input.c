@@ -150,8 +150,9 @@ static sayso_status find_compression(input *in, sayso_error *error)
         {{"\x1F\x8B", 2}, NULL, COMPRESSION_GZIP},
         {{"\x28\xB5\x2F\xFD", 4}, NULL, COMPRESSION_ZSTD},
         {{"?\x2A\x4D\x18", 4}, NULL, COMPRESSION_ZSTD}, /* a skippable frame */
-        {{"\3757zXZ", 5}, "an xz archive; pipe it through xzcat", 0},
-        {{"BZh?1AY&SY", 10}, "a bzip2 archive; pipe it through bzcat", 0},
+        {{"\3757zXZ", 5}, NULL, COMPRESSION_XZ},
+        {{"BZh?1AY&SY", 10}, NULL, COMPRESSION_BZIP2},
+        {{"BZh?\027rE8P\x90", 10}, NULL, COMPRESSION_BZIP2}, /* of no text */
         {{"PK\3\4", 4}, "a zip archive or a workbook, not text", 0},
         {{"PAR1\x15", 5}, "a Parquet file, not text", 0}};
     bool must_wait;

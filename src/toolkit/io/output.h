@@ -16,8 +16,8 @@ typedef struct output {
     buf packed;
 } output;
 
-/* NULL and "-" are standard output. A name that ends in .gz or .zst asks for compression. Close it
- * after a failure too. */
+/* NULL and "-" are standard output. A name that ends in .gz, .zst, .xz or .bz2 asks for
+ * compression. Close it after a failure too. */
 sayso_status output_open(output *out, const char *path, sayso_error *error);
 
 sayso_status output_write(output *out, slice bytes, sayso_error *error);

@@ -1,9 +1,12 @@
 """Files and folders on any file system that Arrow reaches, and outputs that appear only whole."""
 from __future__ import annotations
 
+import bz2
+import lzma
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -13,7 +16,10 @@ from pyarrow import fs
 from .._errors import FileError, UsageError
 
 # The levels are the command's: a higher one would take longer than the steps.
-_CODECS = {".gz": ("gzip", 4), ".zst": ("zstd", 3), ".zstd": ("zstd", 3)}
+_CODECS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": pa.Codec("gzip", 4).compress, ".zst": pa.Codec("zstd", 3).compress,
+    ".zstd": pa.Codec("zstd", 3).compress, ".xz": lambda data: lzma.compress(data, preset=3),
+    ".bz2": bz2.compress}
 _DRAFTS = "_temporary"  # Spark's own name for them, which its readers pass over
 
 
@@ -72,7 +78,7 @@ class Writer:
         if self._file is None:
             self._file = self._draft.create()
         # Archives may follow one another in a file. Arrow's streams would take no level.
-        self._file.write(pa.Codec(*self._codec).compress(data) if self._codec else data)
+        self._file.write(self._codec(data) if self._codec else data)
 
     def __enter__(self) -> Writer:
         return self
