@@ -16,7 +16,6 @@ typedef struct lattice_builder {
     classifier classifier;
     byte_graph bytes;
     word_graph graph;
-    size_t winner_end;
     bool is_shielded;
     VEC(stored_word) words;
     VEC(uint32_t) numbers; /* in the lattice, of each node of the word graph */
@@ -25,20 +24,18 @@ typedef struct lattice_builder {
 } builder;
 
 /* Adds the readings of the winner, and of the rules that match just as much. */
-static void observe(void *context, const candidate *c)
+static void add_readings(builder *b, const candidate *winner)
 {
-    builder *b = context;
-    if (c->verdict == VERDICT_WON) {
-        b->winner_end = c->end;
-        b->is_shielded = candidate_is_unchanged(c);
-        byte_graph_begin(&b->bytes, &b->classifier.lang->pack);
-        byte_graph_add_text(&b->bytes, c->spoken);
-    } else if (c->verdict != VERDICT_OUTRANKED || c->end != b->winner_end || b->is_shielded) {
-        return;
-    } else if (!c->rule->says.n) { /* a further row of the user's lexicon */
-        byte_graph_add_text(&b->bytes, c->spoken);
+    b->is_shielded = candidate_is_unchanged(winner);
+    byte_graph_begin(&b->bytes, &b->classifier.lang->pack);
+    VEC_EACH (c, b->classifier.candidates) {
+        /* A rule without templates is a row of the user's lexicon. */
+        if (c->verdict == VERDICT_WON || !c->rule->says.n)
+            byte_graph_add_text(&b->bytes, c->spoken);
+        byte_graph_add_rule(&b->bytes, c->rule, c->fields);
+        if (b->is_shielded)
+            break;
     }
-    byte_graph_add_rule(&b->bytes, c->rule, c->fields);
 }
 
 static pack_range store(lattice *l, slice text)
@@ -182,6 +179,7 @@ static sayso_status join_readings(builder *b, const candidate *span)
 /* A span with too many readings keeps its default, so that one odd address does not end a job. */
 static sayso_status build_span(builder *b, const pack *p, const candidate *span)
 {
+    add_readings(b, span);
     sayso_status status = join_readings(b, span);
     if (status != SAYSO_ERROR_LIMIT)
         return status;
@@ -246,8 +244,7 @@ sayso_status lattice_build(lattice *l, const language *lang, slice line, sayso_e
     buf_clear(&l->strings);
     b->last_node = 0;
     b->failed = false;
-    b->classifier.observe = observe;
-    b->classifier.context = b;
+    b->classifier.depth = CLASSIFY_EQUALS;
     classifier_begin(&b->classifier, lang, line, true);
     return add_pieces(l, &lang->pack, line, error);
 }

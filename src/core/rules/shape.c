@@ -13,6 +13,7 @@ typedef struct search {
 } search;
 
 enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
+enum { SOON_BYTES = 32 };
 
 /* Reads the character that lies *len bytes from the origin, and counts it. */
 INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
@@ -153,14 +154,17 @@ void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, s
     search_from(m, PACK_RIGHT, shape, pos, max_len, found);
 }
 
-/* Most conditions fail within a few ASCII characters, and this finds that out at little cost. */
+/* Most conditions fail within a few ASCII characters, and this finds that out at little cost. It
+ * gives up after a few more, or each number of "1-1-1-…" would read all the rest. */
 INLINE bool soon_fails(const shape_matcher *m, uint32_t shape, pack_side side, size_t pos)
 {
     const pack *p = m->pack;
     const signed char *text = (const signed char *)m->text.at;
+    size_t left = side == PACK_RIGHT ? m->text.len - pos : pos;
+    size_t reach = left < SOON_BYTES ? left : SOON_BYTES;
+    size_t stop = side == PACK_RIGHT ? pos + reach : pos - reach;
     for (uint32_t move = p->shapes[shape].move; move;) {
-        if (move & (PACK_MOVE_ACCEPTS | PACK_MOVE_TABLES) ||
-            pos == (side == PACK_RIGHT ? m->text.len : 0))
+        if (move & (PACK_MOVE_ACCEPTS | PACK_MOVE_TABLES) || pos == stop)
             return false;
         signed char byte = text[side == PACK_RIGHT ? pos++ : --pos];
         if (byte <= '\r')

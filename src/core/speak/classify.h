@@ -15,39 +15,49 @@ typedef enum verdict {
 } verdict;
 
 /* A rule whose pattern matched, and what became of it. All of it is borrowed from the classifier
- * until the next candidate. */
+ * until the next span. */
 typedef struct candidate {
     const pack_rule *rule;
     size_t start, end;
     verdict verdict;
     const pack_condition *failed_condition;
+    bool cuts_number; /* it takes the 5 of "5.7" */
     /* The rest is set if it won or was outranked. */
-    slice written; /* folded */
+    bool keeps_dot; /* its final dot ends the sentence too */
+    slice written;  /* folded */
     const fields *fields;
     slice spoken;
-    const pack_rule *rival; /* if asked for: a rule of another class that would say it otherwise */
-    bool keeps_dot;         /* its final dot ends the sentence too */
+    const pack_rule *rival; /* a rule of another class that would say it otherwise */
 } candidate;
+
+/* How far past the winner to look. Each costs more than the one before. */
+typedef enum classify_depth {
+    CLASSIFY_WINNER,
+    CLASSIFY_RIVAL,  /* as far as its rival, if it has one */
+    CLASSIFY_EQUALS, /* every rule that can say the same span */
+    CLASSIFY_ALL     /* the shorter matches too, and the rules that fail */
+} classify_depth;
+
+/* What one candidate borrows. */
+typedef struct candidate_store {
+    buf folded, said;
+    fields fields;
+} candidate_store;
 
 /* One thread's working memory: zeros, then classifier_begin() for each text. */
 typedef struct classifier {
     const language *lang;
-
-    /* If set, every candidate is tried and shown to this, in order of rank. It may use a walker of
-     * its own, but not the classifier's. */
-    void (*observe)(void *context, const candidate *c);
-    void *context;
-    bool observes_shorter; /* than the winner; a long span has hundreds of those */
-    bool finds_rivals;
-    enum { PREFER_NONE, PREFER_CLASS, PREFER_REGARDLESS } preference; /* see prefer_class() */
+    classify_depth depth;
+    VEC(candidate) candidates; /* for the latest span, in order of rank */
 
     shape_matcher shapes;
     shape_points matches;
     VEC(uint32_t) rules;
+    VEC(candidate_store *) stores;
+    size_t n_said; /* of the candidates; each has a store */
     field_splitter *splitter;
-    fields fields;
     walker walker;
-    buf folded, folded_neighbour, said;
+    buf folded_neighbour;
     user_search user;
     struct classifier *inner; /* for what the lexicon says */
 } classifier;
@@ -55,15 +65,16 @@ typedef struct classifier {
 void classifier_begin(classifier *c, const language *lang, slice text, bool final);
 
 /* Finds the first span at or after pos. If there is none, winner->rule is NULL, and winner->start
- * is how far the text is known to be plain: its end, unless more text could still make a span. */
+ * is how far the text is known to be plain: its end, unless more text could still make a span.
+ * With CLASSIFY_ALL it also stops after a place where every candidate has failed. */
 sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error);
 
 /* The same without the user's lexicon, for spans that end by `stop`. */
 sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, candidate *winner,
                                         sayso_error *error);
 
-/* Whether a span ends with a dot that, by what follows, ends the sentence too. */
-bool classifier_keeps_dot(classifier *c, const candidate *k);
+/* Gives the span to the first of c->candidates that can be said, if there is one. */
+void classifier_choose(classifier *c, candidate *winner);
 
 /* Whether a winner only shields its text from other rules, and says it as it is written. A last
  * resort shields nothing, so what it copies is the folded text: a hyphen for a minus sign. */

@@ -13,6 +13,7 @@ typedef struct offers {
 typedef struct attempt {
     classifier *c;
     const pack_rule *rule;
+    const fields *fields;
     size_t start, end;
     offers hints[LIMIT_HINTS];
     uint64_t unread; /* a bit for each hint */
@@ -65,7 +66,7 @@ static bool say_with(attempt *a, feature_set features)
         if (a->failures[i] == features)
             return false;
     for (uint32_t i = 0; i < a->rule->says.n; i++)
-        if (template_fill(&a->c->walker, &says[i], &a->c->fields, features))
+        if (template_fill(&a->c->walker, &says[i], a->fields, features))
             return true;
     if (a->n_failures < MAX_FAILURES)
         a->failures[a->n_failures++] = features;
@@ -104,13 +105,14 @@ static bool follow_hints(attempt *a, size_t first, feature_set features)
     return follow_hints(a, first + 1, features);
 }
 
-bool hints_say(classifier *c, const pack_rule *rule, size_t start, size_t end)
+bool hints_say(classifier *c, const candidate *k)
 {
     attempt a;
     a.c = c;
-    a.rule = rule;
-    a.start = start;
-    a.end = end;
+    a.rule = k->rule;
+    a.fields = k->fields;
+    a.start = k->start;
+    a.end = k->end;
     a.n_failures = 0;
     a.unread = UINT64_MAX;
     /* A style is the strongest wish, but a reading in another style is better than none. */

@@ -4,8 +4,8 @@
 
 #include "core/speak/classify.h"
 
-/* Leaves the default reading of the classifier's fields in its walker. False if there is none, or
- * if the walker has failed. */
-bool hints_say(classifier *c, const pack_rule *rule, size_t start, size_t end);
+/* Leaves the default reading of a candidate's fields in the classifier's walker. False if there is
+ * none, or if the walker has failed. */
+bool hints_say(classifier *c, const candidate *k);
 
 #endif

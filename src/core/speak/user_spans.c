@@ -1,6 +1,6 @@
 /* The classifier's outer loop: the user's lexicon first, and the grammar in the text between. */
 #include "core/rules/words.h"
-#include "core/speak/classify.h"
+#include "core/speak/candidates.h"
 #include "core/text/error.h"
 
 /* A replacement such as "ticket $1" may hold digits, which the grammar must still read. */
@@ -30,45 +30,50 @@ static sayso_status say_symbols(classifier *c, slice text, buf *out, sayso_error
     return SAYSO_OK;
 }
 
-static sayso_status take_reading(classifier *c, const user_match *match, size_t index, candidate *k,
-                                 sayso_error *error)
+/* Adds a row of the lexicon as a candidate, if the match has that many. */
+static sayso_status add_reading(classifier *c, const user_match *match, size_t index,
+                                sayso_error *error)
 {
-    sayso_status status = user_search_text(&c->user, match, index, &k->spoken, error);
-    if (status != SAYSO_OK || !k->spoken.at || slice_equals(k->spoken, k->written))
+    static const fields no_fields = {0};
+    candidate k = {.rule = user_match_rule(&c->lang->pack, match),
+                   .start = match->start,
+                   .end = match->end,
+                   .verdict = VERDICT_OUTRANKED,
+                   .written = {c->shapes.text.at + match->start, match->end - match->start},
+                   .fields = &no_fields};
+    sayso_status status = user_search_text(&c->user, match, index, &k.spoken, error);
+    if (status != SAYSO_OK || !k.spoken.at)
         return status;
-    buf_clear(&c->said);
-    status = say_symbols(c, k->spoken, &c->said, error);
-    k->spoken = template_tidy(&c->said, 0);
-    return status == SAYSO_OK && c->said.failed ? error_memory(error) : status;
+    candidate_store *store = candidates_next_store(c);
+    if (!store)
+        return error_memory(error);
+    if (slice_equals(k.spoken, k.written)) {
+        k.spoken = k.written;
+    } else {
+        buf_clear(&store->said);
+        if ((status = say_symbols(c, k.spoken, &store->said, error)) != SAYSO_OK)
+            return status;
+        if (store->said.failed)
+            return error_memory(error);
+        k.spoken = template_tidy(&store->said, 0);
+    }
+    return candidates_add(c, &k) ? SAYSO_OK : error_memory(error);
 }
 
 static sayso_status take_match(classifier *c, const user_match *match, candidate *winner,
                                sayso_error *error)
 {
-    c->fields.present = 0;
-    *winner = (candidate){.rule = user_match_rule(&c->lang->pack, match),
-                          .start = match->start,
-                          .end = match->end,
-                          .written = {c->shapes.text.at + match->start, match->end - match->start},
-                          .fields = &c->fields};
-    candidate other = *winner;
-    for (size_t i = 0; c->observe; i++, other.verdict = VERDICT_OUTRANKED) {
-        sayso_status status = take_reading(c, match, i, &other, error);
+    size_t n_wanted = c->depth >= CLASSIFY_EQUALS ? SIZE_MAX : 1;
+    for (size_t i = 0; i < n_wanted && i == c->candidates.n; i++) {
+        sayso_status status = add_reading(c, match, i, error);
         if (status != SAYSO_OK)
             return status;
-        if (!other.spoken.at)
-            break;
-        c->observe(c->context, &other);
     }
-    sayso_status status = take_reading(c, match, 0, winner, error);
-
-    /* A dot that the user's form leaves out may end the sentence as well. */
     c->shapes.pending = false;
-    winner->keeps_dot = (!winner->spoken.len || winner->spoken.at[winner->spoken.len - 1] != '.') &&
-                        classifier_keeps_dot(c, winner);
+    classifier_choose(c, winner);
     if (c->shapes.pending)
         *winner = (candidate){.start = match->start, .end = match->start};
-    return status;
+    return SAYSO_OK;
 }
 
 sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso_error *error)
@@ -86,7 +91,7 @@ sayso_status classifier_next(classifier *c, size_t pos, candidate *winner, sayso
         c->shapes.text.len = match.start;
     status = classifier_next_by_grammar(c, pos, match.start, winner, error);
     c->shapes.text = text;
-    if (status != SAYSO_OK || winner->rule || winner->start < match.start ||
+    if (status != SAYSO_OK || winner->rule || c->candidates.n || winner->start < match.start ||
         match.state != USER_FOUND)
         return status;
     return take_match(c, &match, winner, error);

@@ -7,20 +7,20 @@
 typedef struct explainer {
     classifier classifier;
     buf report;
-    size_t start;      /* where the candidates now being listed start */
-    size_t winner_end; /* and where their winner ends */
 } explainer;
 
-static void add_reason(explainer *e, const pack *p, const candidate *c)
+static void add_reason(explainer *e, const pack *p, const candidate *c, const candidate *winner)
 {
     switch (c->verdict) {
     case VERDICT_WON:
-        e->winner_end = c->end;
         buf_add_string(&e->report, c->rule->is_last_resort ? "as the last resort, says " : "says ");
         buf_add_json(&e->report, c->spoken);
         break;
     case VERDICT_OUTRANKED:
-        buf_add_string(&e->report, c->end < e->winner_end ? "is shorter" : "comes later");
+        buf_add_string(&e->report, c->cuts_number && winner->rule->is_last_resort
+                                       ? "would cut a number in two"
+                                   : c->end < winner->end ? "is shorter"
+                                                          : "comes later");
         buf_add_string(&e->report, "; it would say ");
         buf_add_json(&e->report, c->spoken);
         break;
@@ -37,35 +37,32 @@ static void add_reason(explainer *e, const pack *p, const candidate *c)
     }
 }
 
-static void observe(void *context, const candidate *c)
+static void add_candidate(explainer *e, const candidate *c, const candidate *winner)
 {
-    explainer *e = context;
     const pack *p = &e->classifier.lang->pack;
-    if (c->start != e->start)
+    if (c == e->classifier.candidates.at)
         buf_printf(&e->report, "\n  at byte %zu", c->start);
-    e->start = c->start;
     buf_add_string(&e->report, c->verdict == VERDICT_WON ? "\n    won  " : "\n    lost ");
     buf_add_json(&e->report, (slice){e->classifier.shapes.text.at + c->start, c->end - c->start});
     buf_printf(&e->report, "  %s (%s, %s) ", pack_string(p, c->rule->name),
                pack_string(p, c->rule->class_name), pack_string(p, c->rule->place));
-    add_reason(e, p, c);
+    add_reason(e, p, c, winner);
 }
 
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
 {
     static const step_label unreported = {0};
     explainer *e = state;
-    e->classifier.observe = observe;
-    e->classifier.context = e;
-    e->classifier.observes_shorter = true;
+    e->classifier.depth = CLASSIFY_ALL;
     for (slice line; step_next_line(io, &line); step_end_line(io)) {
         buf_clear(&e->report);
-        e->start = SIZE_MAX;
         classifier_begin(&e->classifier, step, line, true);
         for (candidate span = {0}; span.end < line.len;) {
             sayso_status status = classifier_next(&e->classifier, span.end, &span, error);
             if (status != SAYSO_OK)
                 return status;
+            VEC_EACH (c, e->classifier.candidates)
+                add_candidate(e, c, &span);
         }
         if (e->report.failed)
             return error_memory(error);

@@ -70,7 +70,7 @@ static void break_sentences(speaker *s, const pack *p, size_t end, step_io *io)
 static sayso_status speak(const language *lang, speaker *s, bool splits, step_io *io,
                           sayso_error *error)
 {
-    s->classifier.finds_rivals = io->edits != NULL;
+    s->classifier.depth = io->edits ? CLASSIFY_RIVAL : CLASSIFY_WINNER;
     classifier_begin(&s->classifier, lang, io->text, io->final);
     for (;;) {
         candidate span;

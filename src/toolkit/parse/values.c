@@ -34,13 +34,12 @@ static sayso_status speak(parser *p, slice text, sayso_error *error)
     return p->failed || p->spoken.failed ? error_memory(error) : SAYSO_OK;
 }
 
-static void note_cardinal(void *context, const candidate *c)
+static void add_cardinal(parser *p)
 {
-    parser *p = context;
-    if (!p->spoken.len && !c->start && c->end == p->classifier.shapes.text.len &&
-        (c->verdict == VERDICT_WON || c->verdict == VERDICT_OUTRANKED) &&
-        strcmp(pack_string(&p->lex->lang->pack, c->rule->class_name), "cardinal") == 0)
-        buf_add(&p->spoken, c->spoken.at, c->spoken.len);
+    VEC_EACH (c, p->classifier.candidates)
+        if (!p->spoken.len && !c->start && c->end == p->classifier.shapes.text.len &&
+            strcmp(pack_string(&p->lex->lang->pack, c->rule->class_name), "cardinal") == 0)
+            buf_add(&p->spoken, c->spoken.at, c->spoken.len);
 }
 
 /* Speaks only the number that the text starts with, as an amount if it can be one: 1984 is no year
@@ -52,10 +51,11 @@ static sayso_status speak_number(parser *p, slice text, size_t number_len, sayso
     buf_clear(&p->spoken);
     p->seams.n = 0;
     classifier_begin(&p->classifier, p->lex->lang, number, true);
-    p->classifier.observe = note_cardinal;
-    p->classifier.context = p;
+    p->classifier.depth = CLASSIFY_EQUALS;
     sayso_status status = classifier_next(&p->classifier, 0, &span, error);
-    p->classifier.observe = NULL;
+    p->classifier.depth = CLASSIFY_WINNER;
+    if (status == SAYSO_OK)
+        add_cardinal(p);
     if (status == SAYSO_OK && !p->spoken.len && !p->spoken.failed)
         status = speak(p, number, error);
     add_piece(p, (slice){"", 0}, number_len, false);

@@ -1,0 +1,240 @@
+/* The order of candidates: the longest match first, then the class that the caller prefers, then
+ * the rule that the grammar lists first. Last resorts come at the end, but one that reads all of a
+ * number goes before a match that would cut it. Saying a candidate is the dear part, so the list
+ * ends as soon as it has what the caller needs. */
+#include "core/speak/candidates.h"
+
+#include "core/speak/hints.h"
+#include "core/speak/number_token.h"
+#include "core/text/error.h"
+
+typedef enum preference {
+    PREFERRED,
+    PREFERRED_REGARDLESS, /* of its conditions */
+    NOT_PREFERRED
+} preference;
+
+typedef struct collector {
+    classifier *c;
+    const pack *pack;
+    size_t pos;
+    bool last_resort, cuts_number; /* of the matches that are being collected */
+    bool is_done;
+    sayso_error *error;
+} collector;
+
+candidate_store *candidates_next_store(classifier *c)
+{
+    if (c->n_said == c->stores.n) {
+        candidate_store *store = mem_new(1, sizeof *store);
+        if (!store || !VEC_PUSH(c->stores, store)) {
+            mem_free(store);
+            return NULL;
+        }
+    }
+    return c->stores.at[c->n_said];
+}
+
+static sayso_status split(classifier *c, const candidate *k, fields *f, bool *matched)
+{
+    *matched = true;
+    if (k->rule->pattern != PACK_NONE)
+        return fields_split(c->lang->patterns, &c->splitter, k->rule->pattern, k->written, f,
+                            matched);
+    f->present = 0;
+    if (k->rule->whole_field != PACK_NONE) {
+        f->present = 1U << k->rule->whole_field;
+        f->text[k->rule->whole_field] = k->written;
+    }
+    return SAYSO_OK;
+}
+
+static slice text_of(const classifier *c, const candidate *k)
+{
+    return (slice){c->shapes.text.at + k->start, k->end - k->start};
+}
+
+static sayso_status say(classifier *c, candidate *k)
+{
+    const pack *p = &c->lang->pack;
+    candidate_store *store = candidates_next_store(c);
+    bool matched;
+    if (!store)
+        return SAYSO_ERROR_MEMORY;
+    k->verdict = VERDICT_NO_PATH;
+    k->fields = &store->fields;
+    buf_clear(&store->folded);
+    k->written = pack_fold_text(p, text_of(c, k), &store->folded);
+    if (store->folded.failed)
+        return SAYSO_ERROR_MEMORY;
+    sayso_status status = split(c, k, &store->fields, &matched);
+    if (status != SAYSO_OK || !matched)
+        return status;
+    walker_begin(&c->walker, p);
+    if (!hints_say(c, k))
+        return c->walker.status;
+    buf said = c->walker.out;
+    c->walker.out = store->said;
+    store->said = said;
+    k->verdict = VERDICT_OUTRANKED;
+    k->spoken = template_tidy(&store->said, 0);
+    return SAYSO_OK;
+}
+
+static inline sayso_status judge(classifier *c, candidate *k, preference pass)
+{
+    const pack *p = &c->lang->pack;
+    const pack_guard *guard = &k->rule->speaking;
+    k->verdict = VERDICT_STYLE;
+    if (guard->style && !pack_possible(p, pack_apply(p, guard->style, c->lang->style)))
+        return SAYSO_OK;
+    k->verdict = VERDICT_CONDITION;
+    k->failed_condition =
+        pass == PREFERRED_REGARDLESS
+            ? NULL
+            : shape_failed_condition(&c->shapes, guard, k->start, k->end, text_of(c, k));
+    return k->failed_condition || c->shapes.pending ? SAYSO_OK : say(c, k);
+}
+
+typedef struct rule_list {
+    const uint32_t *at, *end;
+} rule_list;
+
+static rule_list rules_of(const classifier *c, size_t match)
+{
+    const pack *p = &c->lang->pack;
+    pack_range list = p->shapes[c->matches.at[match].shape].rules;
+    return (rule_list){p->lists + list.first, p->lists + list.first + list.n};
+}
+
+/* Lists, in order, the rules of the matches that are as long as the one before `end`, and moves
+ * `end` back past them. */
+static rule_list list_rules(classifier *c, size_t *end)
+{
+    uint32_t len = c->matches.at[*end - 1].len;
+    if (*end == 1 || c->matches.at[*end - 2].len != len)
+        return rules_of(c, --*end);
+    c->rules.n = 0;
+    while (*end && c->matches.at[*end - 1].len == len) {
+        rule_list list = rules_of(c, --*end);
+        if (!VEC_RESERVE(c->rules, c->rules.n + (size_t)(list.end - list.at))) {
+            c->shapes.failed = true;
+            return (rule_list){list.at, list.at};
+        }
+        for (; list.at < list.end; list.at++) {
+            size_t at = c->rules.n;
+            while (at && c->rules.at[at - 1] > *list.at)
+                at--;
+            if (at && c->rules.at[at - 1] == *list.at)
+                continue;
+            for (size_t i = c->rules.n++; i > at; i--)
+                c->rules.at[i] = c->rules.at[i - 1];
+            c->rules.at[at] = *list.at;
+        }
+    }
+    return (rule_list){c->rules.at, c->rules.at + c->rules.n};
+}
+
+/* The scanner's filter cannot foresee conditions, so it passes the words that such a last resort
+ * might cut. The outcome must be the same where it does not pass them. */
+static bool cuts_plain_word(const classifier *c, const candidate *k)
+{
+    return k->rule->is_last_resort && k->rule->speaking.conditions.n &&
+           scan_cuts_word(c->shapes.text, k->start, k->end);
+}
+
+static bool is_preferred(const classifier *c, const pack_rule *rule)
+{
+    return c->lang->preferred_class.len && !rule->is_last_resort &&
+           slice_equals(c->lang->preferred_class,
+                        slice_of(pack_string(&c->lang->pack, rule->class_name)));
+}
+
+static inline bool is_wanted(const collector *l, const candidate *k, preference pass)
+{
+    const classifier *c = l->c;
+    if (k->rule->is_write_only || (k->rule->is_last_resort != 0) != l->last_resort ||
+        (l->last_resort && c->n_said) || cuts_plain_word(c, k) ||
+        is_preferred(c, k->rule) != (pass != NOT_PREFERRED))
+        return false;
+    return c->depth != CLASSIFY_RIVAL || !c->n_said ||
+           k->rule->class_name != c->candidates.at[0].rule->class_name;
+}
+
+/* Whether the list is long enough, now that it has this candidate, which can be said. */
+static bool is_enough(const classifier *c, const candidate *k, preference pass)
+{
+    if (c->depth == CLASSIFY_WINNER || (k->rule->is_last_resort && c->depth != CLASSIFY_ALL))
+        return true;
+    return c->depth == CLASSIFY_RIVAL &&
+           (pass != NOT_PREFERRED || candidate_rivals(k, &c->candidates.at[0]));
+}
+
+static inline sayso_status collect_rules(collector *l, rule_list rules, size_t end, preference pass)
+{
+    classifier *c = l->c;
+    candidate k = {.start = l->pos, .end = end, .cuts_number = l->cuts_number};
+    bool keeps_losers = c->depth == CLASSIFY_ALL && !l->last_resort;
+    while (!l->is_done && rules.at < rules.end) {
+        k.rule = &l->pack->rules[*rules.at++];
+        if (!is_wanted(l, &k, pass))
+            continue;
+        sayso_status status = judge(c, &k, pass);
+        if (status != SAYSO_OK)
+            return classifier_report(l->pack, k.rule, status, l->error);
+        bool is_said = k.verdict == VERDICT_OUTRANKED;
+        if ((is_said || keeps_losers) && !candidates_add(c, &k))
+            return error_memory(l->error);
+        l->is_done = c->shapes.pending || (is_said && is_enough(c, &k, pass));
+    }
+    return SAYSO_OK;
+}
+
+/* Collects the matches that are as long as the one before *left, and moves *left back past them. */
+static inline sayso_status collect_length(collector *l, size_t *left, bool last_resort)
+{
+    classifier *c = l->c;
+    size_t end = l->pos + c->matches.at[*left - 1].len;
+    rule_list rules = list_rules(c, left);
+    sayso_status status = SAYSO_OK;
+    l->last_resort = last_resort;
+    for (preference pass = c->lang->preferred_class.len ? PREFERRED : NOT_PREFERRED;
+         pass <= NOT_PREFERRED && status == SAYSO_OK; pass++)
+        status = collect_rules(l, rules, end, pass);
+    l->is_done |= c->n_said && c->depth != CLASSIFY_ALL;
+    return status;
+}
+
+/* Collects those that end after `end`, unless there is a winner. They may end inside a word. */
+static sayso_status collect_last_resorts(collector *l, size_t *left, size_t end)
+{
+    const classifier *c = l->c;
+    sayso_status status = SAYSO_OK;
+    l->cuts_number = false;
+    while (status == SAYSO_OK && *left && !l->is_done && !c->n_said &&
+           l->pos + c->matches.at[*left - 1].len > end)
+        status = collect_length(l, left, true);
+    return status;
+}
+
+sayso_status candidates_collect(classifier *c, size_t pos, bool only_last_resorts,
+                                sayso_error *error)
+{
+    collector l = {.c = c, .pack = &c->lang->pack, .pos = pos, .error = error};
+    size_t last_resorts_left = c->matches.n;
+    sayso_status status = SAYSO_OK;
+    for (size_t left = only_last_resorts ? 0 : c->matches.n; left && !l.is_done;) {
+        size_t end = pos + c->matches.at[left - 1].len;
+        if (end == pos || pack_inside_word(l.pack, c->shapes.text, end)) {
+            left--;
+            continue;
+        }
+        bool cuts = number_token_goes_on(&c->shapes, end);
+        if (cuts && (status = collect_last_resorts(&l, &last_resorts_left, end)) != SAYSO_OK)
+            return status;
+        l.cuts_number = cuts;
+        if (!l.is_done && (status = collect_length(&l, &left, false)) != SAYSO_OK)
+            return status;
+    }
+    return collect_last_resorts(&l, &last_resorts_left, pos);
+}
