@@ -98,6 +98,17 @@ static bool is_unread(int32_t c)
            c == 0xB0 || (c && c < 0x80 && strchr("%&#@", c));
 }
 
+static bool is_in_last_resort(const subject *speak, size_t out_pos)
+{
+    for (size_t i = 0; i < sayso_result_n_spans(speak->r.result); i++) {
+        const sayso_span *span = sayso_result_span(speak->r.result, i);
+        if (span->out_start <= out_pos && out_pos < span->out_end &&
+            span->flags & SAYSO_SPAN_LAST_RESORT)
+            return true;
+    }
+    return false;
+}
+
 static void check_spans_and_symbols(const subject *speak, slice text)
 {
     slice spoken = runner_run(speak->r, text);
@@ -117,7 +128,7 @@ static void check_spans_and_symbols(const subject *speak, slice text)
     /* U+3007 is how Japanese spells zero. */
     for (size_t pos = 0; ok && pos < spoken.len;) {
         int32_t c = utf8_next(spoken.at, &pos);
-        ok = !is_unread(c) || c == 0x3007;
+        ok = !is_unread(c) || c == 0x3007 || (!u_isdigit(c) && is_in_last_resort(speak, pos - 1));
     }
     if (!ok)
         fail_msg("%s: \"%.*s\" became \"%s\"", speak->info->tag, (int)text.len, text.at, spoken.at);
@@ -130,7 +141,7 @@ static void check_random_texts(const subject *speak)
     with_random_texts(speak, 4000, check_spans_and_symbols);
 }
 
-static void nothing_vanishes_and_no_digit_or_symbol_is_left(void **state)
+static void nothing_vanishes_and_a_symbol_is_read_or_marked(void **state)
 {
     (void)state;
     for_each_language(check_random_texts);
@@ -150,7 +161,7 @@ static void check_every_symbol(const subject *speak)
         check_spans_and_symbols(speak, symbol);
 }
 
-static void every_digit_and_symbol_of_unicode_is_read(void **state)
+static void every_digit_and_symbol_of_unicode_is_read_or_marked(void **state)
 {
     (void)state;
     for_each_language(check_every_symbol);
@@ -331,8 +342,8 @@ static void a_second_run_allocates_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nothing_vanishes_and_no_digit_or_symbol_is_left),
-        cmocka_unit_test(every_digit_and_symbol_of_unicode_is_read),
+        cmocka_unit_test(nothing_vanishes_and_a_symbol_is_read_or_marked),
+        cmocka_unit_test(every_digit_and_symbol_of_unicode_is_read_or_marked),
         cmocka_unit_test(any_chunking_gives_the_same_bytes),
         cmocka_unit_test(any_chunking_gives_the_same_bytes_with_a_lexicon),
         cmocka_unit_test(numbers_survive_speak_and_write),

@@ -85,3 +85,16 @@ class Languages(CommandTest):
         text = "INFO at 14:00 UTC on 2024-03-01: 1,234.5 km"
         env = {**os.environ, "LC_ALL": "tr_TR.UTF-8", "LANG": "de_DE", "TZ": "Asia/Tehran"}
         self.assertEqual(self.speak("en", text, env=env), self.speak("en", text))
+
+
+class Signs(CommandTest):
+    def test_a_sign_is_named_in_the_language_or_left_and_marked(self):
+        for lang, text, spoken in (("de", "x ∑ ＋", "x Summenzeichen plus"),
+                                   ("de-CH", "∞", "Unendlichkeitszeichen"),
+                                   ("lt", "taip, ⎯ tarė", "taip, – tarė"),
+                                   ("en", "⨌", "quadruple integral operator")):
+            self.assertEqual(self.call("speak", "-l", lang, "-t", text)[0], spoken + "\n")
+        for lang, text, spoken in (("de", "⨌", "⨌"), ("ak", "5%", "anum %")):
+            result = json.loads(self.call("speak", "-l", lang, "--json", "-t", text)[0])
+            self.assertEqual(result["output"], spoken)
+            self.assertEqual([span.get("last_resort") for span in result["spans"]], [True])

@@ -25,7 +25,7 @@ ROOT = Path(__file__).resolve().parents[2]
 VERSION = re.findall(r'define SAYSO_VERSION "(.*)"', (ROOT / "src/sayso.h").read_text("utf-8"))[0]
 NAME = f"sayso-{VERSION}"
 SOURCES = ["CONTRIBUTING.md", "LICENSE", "Makefile", "README.md", "pyproject.toml", "docs",
-           "examples", "grammars", "lang", "src", "tests", "tools"]
+           "data", "examples", "grammars", "lang", "src", "tests", "tools"]
 METADATA = f"""\
 Metadata-Version: 2.1
 Name: sayso

@@ -60,6 +60,10 @@ static bool take_in_rows(grammar *g, definition *d, const line *l)
         unicode_rows(g, d, l->at, request + 8);
         return true;
     }
+    if (strncmp(request, "cldr signs ", 11) == 0) {
+        cldr_sign_rows(g, d, l->at, request + 11);
+        return true;
+    }
     definition *other = grammar_resolve(g, node_new(NODE_NAME, l->at, request));
     if (!definition_is_table(other))
         fail(l->at, "expected a table to take rows from, but \"%s\" is not one", request);

@@ -237,4 +237,8 @@ node *cldr_words(grammar *g, place at, const char *request);
 /* Adds a row for each character in a set: its Unicode "name", or its numeric "value". */
 void unicode_rows(grammar *g, definition *table, place at, const char *request);
 
+/* Adds a row for each character in a set that has none yet: its name in the grammar's language, or
+ * else the character itself. */
+void cldr_sign_rows(grammar *g, definition *table, place at, const char *request);
+
 #endif

@@ -73,6 +73,17 @@ bool words_have_symbol(slice text)
     return false;
 }
 
+bool words_have_sign(slice text)
+{
+    for (size_t pos = 0; pos < text.len;) {
+        int32_t c = utf8_next(text.at, &pos);
+        /* "〇" is how Japanese spells zero. */
+        if (c == '~' || (c != u'〇' && kind_of(c) == SYMBOL))
+            return true;
+    }
+    return false;
+}
+
 bool words_have_letter(slice text)
 {
     for (size_t pos = 0; pos < text.len;)

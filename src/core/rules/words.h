@@ -14,6 +14,9 @@ bool words_is_ornament(int32_t c);
 bool words_have_symbol(slice text);
 bool words_have_letter(slice text);
 
+/* Whether a reading holds a sign that should have been a word. */
+bool words_have_sign(slice text);
+
 /* One thread's working memory, zeros at first. */
 typedef struct word_splitter {
     /* For comparing, not for showing: "don't" loses its apostrophe, "ß" is "ss", joiners go. */

@@ -1,4 +1,5 @@
 /* The step `speak`: written text to spoken words. */
+#include "core/rules/words.h"
 #include "core/speak/classify.h"
 #include "core/steps/live.h"
 #include "core/steps/rule_label.h"
@@ -33,6 +34,8 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
 {
     slice words = span->spoken;
     step_label label = rule_label(p, span->rule);
+    if (io->edits && words_have_sign(words))
+        label.flags |= SAYSO_SPAN_LAST_RESORT;
     if (span->rival) {
         buf_clear(&s->details);
         json_writer j = json_begin(&s->details);
@@ -82,7 +85,9 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
         keep_plain(s, &lang->pack, span.start, io);
         if (!span.rule)
             return SAYSO_OK;
-        if (!candidate_is_unchanged(&span) && !language_leaves(lang, span.rule))
+        /* A sign that has no name in the language stays, but is reported. */
+        bool is_unread = span.rule->is_last_resort && words_have_sign(span.spoken);
+        if ((is_unread || !candidate_is_unchanged(&span)) && !language_leaves(lang, span.rule))
             put_span(s, &lang->pack, &span, io);
         keep_plain(s, &lang->pack, span.end, io);
         s->plain_from = io->origin[EDIT_IN] + span.end - span.keeps_dot;
