@@ -36,6 +36,7 @@ tree = $(call objects,$1 $1/* $1/*/*)
 LIB_OBJECTS := $(call tree,core) $(call tree,toolkit) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o
 COMPILER_OBJECTS := $(call objects,core/text) $(call tree,compiler) \
+    $(BUILD)/obj/toolkit/io/claims.o $(BUILD)/obj/toolkit/io/audience.o \
     $(BUILD)/obj/compiler/openfst/openfst.o $(BUILD)/obj/compiler/openfst/far.o
 PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
 SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\

@@ -100,7 +100,7 @@ static void another_kind_or_a_later_version_is_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         model_file file;
         sayso_error error;
-        assert_ok(model_file_write("other", &kinds[i], NULL, 0, NULL));
+        assert_ok(model_file_write(&(destination){.path = "other"}, &kinds[i], NULL, 0, NULL));
         assert_int_equal(model_file_open(&file, "other", &respell_kind, &error),
                          SAYSO_ERROR_FORMAT);
         assert_non_null(strstr(error.message, expected[i]));
@@ -127,7 +127,8 @@ static void wrong_sections_are_refused_or_harmless(void **state)
         for (size_t i = 0; changed.len && i <= changed.len / 64; i++)
             changed.at[random_below(&seed, changed.len)] = (char)random_below(&seed, 256);
         *section = buf_slice(&changed);
-        assert_ok(model_file_write("other", &respell_kind, sections, RESPELL_N_SECTIONS, NULL));
+        assert_ok(model_file_write(&(destination){.path = "other"}, &respell_kind, sections,
+                                   RESPELL_N_SECTIONS, NULL));
         sayso_status status = respell(options, NULL);
         assert_true(status == SAYSO_OK || status == SAYSO_ERROR_FORMAT);
         n_refused += status != SAYSO_OK;

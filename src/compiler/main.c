@@ -1,6 +1,8 @@
 /* sayso-compile: turns a grammar into a pack. `sayso compile` runs it. */
 #include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -9,6 +11,7 @@
 
 #include "compiler/pack/packer.h"
 #include "compiler/script/script.h"
+#include "toolkit/io/claims.h"
 
 static const char usage[] =
     "Usage: sayso compile GRAMMAR -o PACK\n"
@@ -73,17 +76,32 @@ static void add_builtin_roots(grammar *g)
     }
 }
 
+/* Refuses outputs that would replace the grammar's files or each other. Gives their audience. */
+static audience claim_files(const grammar *g, const arguments *a)
+{
+    claims c = {0};
+    sayso_error error;
+    VEC_EACH (file, g->files)
+        claims_read(&c, *file);
+    const char *outputs[] = {a->output, a->far, a->depends};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (claims_write(&c, outputs[i], &error) != SAYSO_OK)
+            fail((place){a->source, 0}, "%s", error.message);
+    claims_free(&c);
+    return c.audience;
+}
+
 /* Writes beside the target and renames, so that no half of a file is ever left. */
-static void write_file(grammar *g, const char *path, slice bytes)
+static void write_file(const char *path, audience who, slice bytes)
 {
     const char *real = realpath(path, NULL);
     struct stat status;
-    if (real && dict_entry(&g->included, slice_of(real))->number)
-        fail((place){path, 0}, "this is one of the grammar's own files; choose another output");
     bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     const char *draft =
         is_special ? path : format("%s.%ld.tmp", real ? real : path, (long)getpid());
-    FILE *file = fopen(draft, "wb");
+    mode_t mode = DEFFILEMODE & audience_permits(who, dirname(format("%s", draft)));
+    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    FILE *file = fd < 0 ? NULL : fdopen(fd, "wb");
     bool ok = file && fwrite(bytes.at, 1, bytes.len, file) == bytes.len;
     ok = file && fclose(file) == 0 && ok && (is_special || rename(draft, real ? real : path) == 0);
     if (ok)
@@ -102,7 +120,7 @@ static slice dependencies(const grammar *g, const char *target)
     return slice_of(finish_text(&rules));
 }
 
-static slice compile_grammar(grammar *g, const char *far)
+static slice compile_grammar(grammar *g, slice *far)
 {
     static packer p;
     grammar_parse(g);
@@ -115,7 +133,7 @@ static slice compile_grammar(grammar *g, const char *far)
     pack_spoken_words(&p);
     slice bytes = packer_finish(&p);
     if (far)
-        write_file(g, far, packer_export(&p));
+        *far = packer_export(&p);
     return bytes;
 }
 
@@ -134,10 +152,14 @@ int main(int argc, char **argv)
         fail((place){a.source, 0}, "expected a line such as \"language en\"");
     if (g.scripts.text && a.far)
         fail(g.scripts.at, "script rules have no transducers to write to an archive");
-    slice bytes = g.scripts.text ? script_compile(&g) : compile_grammar(&g, a.far);
+    slice far = {0};
+    slice bytes = g.scripts.text ? script_compile(&g) : compile_grammar(&g, a.far ? &far : NULL);
+    audience who = claim_files(&g, &a);
+    if (a.far)
+        write_file(a.far, who, far);
     if (a.output)
-        write_file(&g, a.output, bytes);
+        write_file(a.output, who, bytes);
     if (a.depends)
-        write_file(&g, a.depends, dependencies(&g, a.output));
+        write_file(a.depends, who, dependencies(&g, a.output));
     return 0;
 }

@@ -37,7 +37,7 @@ static bool write_file(const char *name, slice body, size_t n_copies)
         buf_add(&all, body.at, body.len);
     while (n_copies-- > 1 && body.len && all.len < MAX_REPEATED_BYTES);
     bool ok = output_make_folders(name, NULL) == SAYSO_OK &&
-              output_open(&out, name, NULL) == SAYSO_OK &&
+              output_open(&out, (destination){.path = name}, NULL) == SAYSO_OK &&
               output_write(&out, buf_slice(&all), NULL) == SAYSO_OK &&
               output_finish(&out, NULL) == SAYSO_OK;
     output_close(&out);

@@ -179,6 +179,7 @@ static void release(void *state)
 }
 
 const step_type check_step = {.name = "check",
+                              .changes_kind = true,
                               .wants_clean = true,
                               .open = open_step,
                               .close = close_step,

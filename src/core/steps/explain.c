@@ -80,6 +80,7 @@ static void release(void *state)
 }
 
 const step_type explain_step = {.name = "explain",
+                                .changes_kind = true,
                                 .wants_clean = true,
                                 .open = language_open_step,
                                 .close = language_close_step,

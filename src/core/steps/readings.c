@@ -212,6 +212,7 @@ static void release(void *state)
 }
 
 const step_type readings_step = {.name = "readings",
+                                 .changes_kind = true,
                                  .wants_clean = true,
                                  .open = open_step,
                                  .close = close_step,

@@ -55,6 +55,7 @@ typedef struct step_type {
     bool wants_clean;    /* a pipeline cleans the text first, unless the option "clean" is off */
     bool crosses_lines;  /* it needs the whole of a text, in order */
     bool regroups_lines; /* a line may give several lines, or none */
+    bool changes_kind;   /* it gives another kind of thing, which may not replace its input */
 
     /* Builds what threads share, if anything. After a failure close() is still called, if *step is
      * set. */

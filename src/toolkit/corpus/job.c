@@ -78,7 +78,8 @@ static sayso_status read_corpus_options(sayso_job *job, sayso_error *error)
     job->is_strict = options_on(job->options, "strict");
     job->is_dry = options_on(job->options, "dry-run");
     job->keeps_stats = job->is_dry || sayso_options_get(job->options, "report");
-    return filters_open(&job->filters, job->options, error);
+    sayso_status status = resume_read_recipe(job, error);
+    return status == SAYSO_OK ? filters_open(&job->filters, job->options, error) : status;
 }
 
 static sayso_status open_pipeline(sayso_job *job, sayso_error *error)
@@ -87,6 +88,7 @@ static sayso_status open_pipeline(sayso_job *job, sayso_error *error)
     for (size_t i = 0; status == SAYSO_OK && i < job->pipeline->n_steps; i++) {
         job->crosses_lines |= job->pipeline->steps[i].type->crosses_lines;
         job->regroups_lines |= job->pipeline->steps[i].type->regroups_lines;
+        job->changes_kind |= job->pipeline->steps[i].type->changes_kind;
     }
     if (!job->lang_field)
         return status;

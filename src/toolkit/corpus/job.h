@@ -6,18 +6,28 @@
 
 #include "toolkit/corpus/filter/filters.h"
 #include "toolkit/formats/records.h"
+#include "toolkit/io/audience.h"
 
 typedef struct job_source {
     buf text; /* the text itself, or a path */
     bool is_path;
     size_t size_bytes;  /* 0 if it is not known */
     size_t mirror_from; /* where the part of the path starts that a folder of outputs repeats */
+    audience folders;   /* of those that it was found in */
 
     /* For one run. */
+    audience audience;     /* of its own output */
     char *target;          /* its own output, in a folder of outputs */
     bool is_finished;      /* by an earlier run */
     record_layout *layout; /* from when it is opened until its last batch is written */
 } job_source;
+
+/* What decides a corpus job's output, besides its input. */
+typedef struct job_recipe {
+    uint64_t signature;      /* of the steps, the options and the files that those name */
+    struct timespec changed; /* when the last of those files was */
+    bool is_unknown;         /* one of them is a pipe */
+} job_recipe;
 
 struct sayso_job {
     char *steps;
@@ -29,17 +39,19 @@ struct sayso_job {
 
     VEC(job_source) sources;
     size_t n_operands, n_folders;
-    size_t n_ignored; /* files in those folders, of other kinds */
+    size_t n_ignored;  /* files in those folders, of other kinds */
+    audience audience; /* of what is made from all the sources, for one run */
 
     bool json;
-    bool checks, takes_inventory;       /* see report.h */
-    bool needs_spans;                   /* and so takes whole lines, one at a time */
-    bool is_live;                       /* plain text is run as it comes, not in whole lines */
-    bool crosses_lines, regroups_lines; /* see step.h */
+    bool checks, takes_inventory; /* see report.h */
+    bool needs_spans;             /* and so takes whole lines, one at a time */
+    bool is_live;                 /* plain text is run as it comes, not in whole lines */
+    bool crosses_lines, regroups_lines, changes_kind; /* see step.h */
 
     bool is_corpus; /* rows are counted, filtered and rejected one by one */
     bool is_strict, is_dry, keeps_stats;
     filters filters;
+    job_recipe recipe;
 
     void (*watch)(const sayso_progress *progress, void *context);
     void *watch_context;
@@ -65,7 +77,12 @@ sayso_status sources_plan(sayso_job *job, sayso_error *error);
 /* Frees what a run gave the source. */
 void source_release(job_source *source);
 
-/* A number that stands for the steps and for all options that bear on the output. */
-uint64_t job_signature(const sayso_job *job);
+/* ---- resume.c ---- */
+
+/* Call it before the steps load their files, so that an edit in between is not missed. */
+sayso_status resume_read_recipe(sayso_job *job, sayso_error *error);
+
+/* Marks the sources whose outputs need not be made again. */
+void resume_find_finished(sayso_job *job, const char *output_path);
 
 #endif

@@ -20,18 +20,25 @@ static bool wants_colour(const sayso_options *options)
     return isatty(STDOUT_FILENO) && (!refusal || !*refusal);
 }
 
-static sayso_status open_output(sink *s, const char *path, sayso_error *error)
+static sayso_status open_output(sink *s, const char *path, audience who, sayso_error *error)
 {
     const sayso_job *job = s->job;
-    sayso_status status = output_open(&s->out, job->is_dry ? NULL : path, error);
+    sayso_status status =
+        output_open(&s->out, (destination){job->is_dry ? NULL : path, who}, error);
     if (status != SAYSO_OK || !job->is_corpus || job->is_dry)
         return status;
-    output_sign(&s->out, job_signature(job));
+    output_sign(&s->out, job->recipe.signature);
     if (!s->mirrors && sayso_options_get(job->options, "rejects"))
         return SAYSO_OK;
+    s->own_rejects.audience = who;
     s->clears_own_rejects = s->out.target.len > 0;
     return rejects_name(&s->own_rejects, s->out.target.len ? path : REJECTS_OF_PIPE, REJECTS_END,
                         error);
+}
+
+static sayso_status make_folders(const job_source *source, sayso_error *error)
+{
+    return output_make_folders((destination){source->target, source->folders}, error);
 }
 
 sayso_status sink_open(sink *s, sayso_job *job, sayso_error *error)
@@ -40,6 +47,7 @@ sayso_status sink_open(sink *s, sayso_job *job, sayso_error *error)
     const char *report_path = sayso_options_get(job->options, "report");
     s->job = job;
     s->report.job = job;
+    s->asked_rejects.audience = job->audience;
     s->in_colour = job->is_dry && wants_colour(job->options);
     s->mirrors = job->sources.n && job->sources.at->target && !job->is_dry;
     s->is_idle = job->sources.n && !job->sources.at->target && job->sources.at->is_finished;
@@ -50,11 +58,11 @@ sayso_status sink_open(sink *s, sayso_job *job, sayso_error *error)
     if (s->is_idle)
         return SAYSO_OK;
 
-    sayso_status status = s->mirrors
-                              ? output_make_folders(job->sources.at->target, error)
-                              : open_output(s, sayso_options_get(job->options, "output"), error);
+    sayso_status status = s->mirrors ? make_folders(job->sources.at, error)
+                                     : open_output(s, sayso_options_get(job->options, "output"),
+                                                   job->audience, error);
     if (status == SAYSO_OK && job->is_corpus && report_path)
-        status = output_open(&s->report_file, report_path, error);
+        status = output_open(&s->report_file, (destination){report_path, job->audience}, error);
     if (status == SAYSO_OK && job->is_corpus && rejects_path && !job->is_dry &&
         (status = rejects_name(&s->asked_rejects, rejects_path, "", error)) == SAYSO_OK)
         status = rejects_write(&s->asked_rejects, slice_of(""), error);
@@ -109,8 +117,8 @@ static sayso_status start_source(sink *s, const batch *b, sayso_error *error)
         return SAYSO_OK;
     if (s->mirrors) {
         s->format = NULL;
-        if ((status = output_make_folders(source->target, error)) == SAYSO_OK)
-            status = open_output(s, source->target, error);
+        if ((status = make_folders(source, error)) == SAYSO_OK)
+            status = open_output(s, source->target, source->audience, error);
     }
     bool is_empty = b->ends_input && !source->layout->preamble.len;
     if (status != SAYSO_OK || !job_rewrites(s->job) || s->job->is_dry || is_empty)

@@ -3,12 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text/key_set.h"
 #include "core/text/options.h"
 #include "toolkit/corpus/filter/rejects.h"
+#include "toolkit/io/claims.h"
 #include "toolkit/io/file_error.h"
 #include "toolkit/io/folder.h"
-#include "toolkit/io/output.h"
 
 static sayso_status add_source(sayso_job *job, job_source source, slice text, sayso_error *error)
 {
@@ -30,11 +29,12 @@ sayso_status sayso_job_add_text(sayso_job *job, const char *text, size_t len_byt
 }
 
 static sayso_status add_path(sayso_job *job, const char *path, const struct stat *info,
-                             size_t mirror_from, sayso_error *error)
+                             size_t mirror_from, audience folders, sayso_error *error)
 {
     job_source source = {.is_path = true,
                          .size_bytes = S_ISREG(info->st_mode) ? (size_t)info->st_size : 0,
-                         .mirror_from = mirror_from};
+                         .mirror_from = mirror_from,
+                         .folders = folders};
     sayso_status status = input_check(path, error);
     return status == SAYSO_OK ? add_source(job, source, slice_of(path), error) : status;
 }
@@ -57,6 +57,7 @@ typedef struct walk {
     struct stat info;
     size_t root_len;
     const struct walk *parent;
+    audience audience; /* of it and of those above it */
 } walk;
 
 static sayso_status add_entries(sayso_job *job, const walk *folder, sayso_error *error);
@@ -71,12 +72,14 @@ static sayso_status add_entry(sayso_job *job, const walk *folder, const char *na
         return error_memory(error);
     if (stat(entry.path, &entry.info) != 0 && lstat(entry.path, &entry.info) != 0)
         return file_error(error, "read", entry.path, errno);
+    entry.audience = audience_meet(folder->audience, audience_of(&entry.info));
     while (folder && !is_same_file(&folder->info, &entry.info))
         folder = folder->parent;
     if (S_ISDIR(entry.info.st_mode) && !folder)
         return is_output_folder(job, &entry.info) ? SAYSO_OK : add_entries(job, &entry, error);
     if (S_ISREG(entry.info.st_mode) && records_knows_name(name, false))
-        return add_path(job, entry.path, &entry.info, entry.root_len, error);
+        return add_path(job, entry.path, &entry.info, entry.root_len, entry.parent->audience,
+                        error);
     job->n_ignored++;
     return SAYSO_OK;
 }
@@ -100,7 +103,8 @@ static sayso_status add_folder(sayso_job *job, const char *path, const struct st
 {
     size_t n_before = job->sources.n;
     size_t root_len = strlen(path) + (path[strlen(path) - 1] != '/');
-    sayso_status status = add_entries(job, &(walk){path, *info, root_len, NULL}, error);
+    sayso_status status =
+        add_entries(job, &(walk){path, *info, root_len, NULL, audience_of(info)}, error);
     job->n_folders++;
     if (status == SAYSO_OK && job->sources.n == n_before)
         return error_set(error, SAYSO_ERROR_FILE, "%s has no file of a known format", path);
@@ -115,7 +119,7 @@ sayso_status sayso_job_add_file(sayso_job *job, const char *path, sayso_error *e
     if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &info) : stat(path, &info)) == 0 &&
         S_ISDIR(info.st_mode))
         return add_folder(job, path, &info, error);
-    return add_path(job, path, &info, slash ? (size_t)(slash + 1 - path) : 0, error);
+    return add_path(job, path, &info, slash ? (size_t)(slash + 1 - path) : 0, (audience){0}, error);
 }
 
 void source_release(job_source *source)
@@ -128,70 +132,17 @@ void source_release(job_source *source)
     source->target = NULL;
 }
 
-uint64_t job_signature(const sayso_job *job)
-{
-    static const char idle[] = " output threads resume report rejects quiet color strict spans ";
-    uint64_t signature = slice_hash(slice_of(job->steps));
-    const sayso_option_info *option;
-    for (size_t i = 0; (option = sayso_option_at(i)); i++) {
-        const char *value = sayso_options_get(job->options, option->name);
-        const char *listed = strstr(idle, option->name);
-        if (value && !(listed && listed[-1] == ' ' && listed[strlen(option->name)] == ' '))
-            signature = (signature * 31 + i) ^ slice_hash(slice_of(value));
-    }
-    return signature;
-}
-
 /* ---- The plan ---- */
-
-/* The files that a run touches. The inputs are entered first. */
-typedef struct claims {
-    key_set files;
-    uint32_t n_inputs;
-    buf key;
-} claims;
-
-/* A file is known by its inode, and one that is yet to be made by its folder and name. Gives its
- * number, or UINT32_MAX for a device or a pipe. */
-static uint32_t enter(claims *c, const char *path)
-{
-    struct stat info = {0};
-    const char *name = "";
-    c->key.len = 0;
-    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &info) : stat(path, &info)) != 0) {
-        name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-        buf_printf(&c->key, "%.*s.", (int)(name - path), path);
-        name = stat(buf_string(&c->key), &info) == 0 ? name : path;
-    } else if (!S_ISREG(info.st_mode)) {
-        return UINT32_MAX;
-    }
-    c->key.len = 0;
-    buf_printf(&c->key, "%jx %jx %s", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino, name);
-    return key_set_add(&c->files, c->key.at, c->key.len);
-}
-
-static sayso_status claim(claims *c, const char *path, sayso_error *error)
-{
-    uint32_t n_known = key_set_size(&c->files);
-    uint32_t number = path && strcmp(path, "-") != 0 ? enter(c, path) : UINT32_MAX;
-    if (c->files.failed || c->key.failed)
-        return error_memory(error);
-    if (number < c->n_inputs)
-        return error_set(error, SAYSO_ERROR_USAGE, "%s is both an input and an output", path);
-    if (number < n_known)
-        return error_set(error, SAYSO_ERROR_USAGE, "two outputs would be written to %s", path);
-    return SAYSO_OK;
-}
 
 /* An output, and the rejects that may lie beside it. */
 static sayso_status claim_output(claims *c, const char *path, bool with_rejects, sayso_error *error)
 {
-    sayso_status status = claim(c, path, error);
+    sayso_status status = claims_write(c, path, error);
     if (status != SAYSO_OK || !with_rejects)
         return status;
     buf name = {0};
     buf_printf(&name, "%s" REJECTS_END, path && strcmp(path, "-") != 0 ? path : REJECTS_OF_PIPE);
-    status = name.failed ? error_memory(error) : claim(c, buf_string(&name), error);
+    status = name.failed ? error_memory(error) : claims_write(c, buf_string(&name), error);
     buf_free(&name);
     return status;
 }
@@ -229,53 +180,64 @@ static sayso_status give_target(const sayso_job *job, job_source *source, const 
     return target.failed ? error_memory(error) : SAYSO_OK;
 }
 
-/* An output is whole if it is there at all. */
-static bool is_finished(const job_source *source, const char *target, uint64_t signature)
+/* A file may be replaced by its own text, changed, as long as no row can be dropped. */
+static bool may_replace_input(const sayso_job *job)
 {
-    struct stat from;
-    struct stat to;
-    return source->is_path && target && stat(source->text.at, &from) == 0 &&
-           S_ISREG(from.st_mode) && stat(target, &to) == 0 && S_ISREG(to.st_mode) &&
-           (to.st_mtime != from.st_mtime ? to.st_mtime > from.st_mtime
-                                         : to.st_mtim.tv_nsec >= from.st_mtim.tv_nsec) &&
-           !output_has_other_signature(target, signature);
+    return !job->is_corpus && job_rewrites(job) && (job->into || !job->changes_kind);
+}
+
+static void claim_inputs(sayso_job *job, claims *c)
+{
+    audience of_options = job->audience = c->audience;
+    VEC_EACH (source, job->sources) {
+        c->audience = audience_meet(of_options, source->folders);
+        if (source->is_path)
+            claims_read(c, source->text.at);
+        source->audience = c->audience;
+        job->audience = audience_meet(job->audience, source->audience);
+    }
+}
+
+static sayso_status claim_files(sayso_job *job, claims *c, bool mirrors, sayso_error *error)
+{
+    const char *path = sayso_options_get(job->options, "output");
+    const char *rejects_path = job->is_corpus ? sayso_options_get(job->options, "rejects") : NULL;
+    claims_read_options(c, job->options, NULL);
+    if (!mirrors && may_replace_input(job)) {
+        sayso_status status = claims_write(c, path, error);
+        claim_inputs(job, c);
+        return status;
+    }
+    claim_inputs(job, c);
+    sayso_status status =
+        mirrors ? SAYSO_OK : claim_output(c, path, job->is_corpus && !rejects_path, error);
+    if (status == SAYSO_OK)
+        status = claims_write(c, rejects_path, error);
+    if (status == SAYSO_OK && job->is_corpus)
+        status = claims_write(c, sayso_options_get(job->options, "report"), error);
+    VEC_EACH (source, job->sources) {
+        if (status == SAYSO_OK && mirrors)
+            status = give_target(job, source, path, error);
+        if (status == SAYSO_OK && mirrors)
+            status = claim_output(c, source->target, job->is_corpus, error);
+    }
+    return status;
 }
 
 sayso_status sources_plan(sayso_job *job, sayso_error *error)
 {
     const char *path = sayso_options_get(job->options, "output");
     bool mirrors = is_folder(job, path);
-    bool resumes = options_on(job->options, "resume");
-    uint64_t signature = job_signature(job);
+    bool resumes = job->is_corpus && options_on(job->options, "resume");
     if (mirrors && (job->checks || job->takes_inventory))
         return error_set(error, SAYSO_ERROR_USAGE, "the list goes to one file, not to a folder");
     if (resumes && !mirrors && (!path || job->sources.n > 1))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "--resume needs an output for each input: give -o a folder");
-    /* One file may replace its own input, as long as no row can be dropped. */
-    if (!mirrors && !job->is_corpus)
-        return SAYSO_OK;
-
     claims c = {0};
-    VEC_EACH (source, job->sources)
-        if (source->is_path)
-            enter(&c, source->text.at);
-    c.n_inputs = key_set_size(&c.files);
-    const char *rejects_path = sayso_options_get(job->options, "rejects");
-    sayso_status status = mirrors ? SAYSO_OK : claim_output(&c, path, !rejects_path, error);
-    if (status == SAYSO_OK)
-        status = claim(&c, rejects_path, error);
-    if (status == SAYSO_OK)
-        status = claim(&c, sayso_options_get(job->options, "report"), error);
-    VEC_EACH (source, job->sources) {
-        if (status == SAYSO_OK && mirrors)
-            status = give_target(job, source, path, error);
-        if (status == SAYSO_OK && mirrors)
-            status = claim_output(&c, source->target, job->is_corpus, error);
-        source->is_finished = status == SAYSO_OK && resumes &&
-                              is_finished(source, mirrors ? source->target : path, signature);
-    }
-    key_set_free(&c.files);
-    buf_free(&c.key);
+    sayso_status status = claim_files(job, &c, mirrors, error);
+    claims_free(&c);
+    if (status == SAYSO_OK && resumes)
+        resume_find_finished(job, path);
     return status;
 }

@@ -16,7 +16,7 @@
 #include "core/text/memory.h"
 #include "toolkit/io/file_error.h"
 
-enum { NEW_FILE_MODE = 0666, NEW_FOLDER_MODE = 0777, MAX_DRAFT_NAMES = 1000 };
+enum { NEW_FILE_MODE = 0666, MAX_DRAFT_NAMES = 1000 };
 
 static bool is_open_as(const struct stat *file, int fd)
 {
@@ -50,7 +50,7 @@ static sayso_status name_draft(output *out, sayso_error *error)
         if (out->owns_fd) {
             if (linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
                 return SAYSO_OK;
-        } else if ((out->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE)) >=
+        } else if ((out->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, out->mode)) >=
                    0) {
             out->owns_fd = true;
             return SAYSO_OK;
@@ -62,23 +62,26 @@ static sayso_status name_draft(output *out, sayso_error *error)
 }
 
 /* Where the system allows it the draft has no name, so that not even a kill leaves it behind. */
-static sayso_status open_draft(output *out, sayso_error *error)
+static sayso_status open_draft(output *out, mode_t mode, audience who, sayso_error *error)
 {
-#ifdef O_TMPFILE
     start_draft_name(out);
+    const char *folder = buf_string(&out->draft);
     if (out->draft.failed)
         return error_memory(error);
+    out->mode = mode & audience_permits(who, folder);
+#ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0) {
-        out->fd = open(buf_string(&out->draft), O_WRONLY | O_TMPFILE | O_CLOEXEC, NEW_FILE_MODE);
+        out->fd = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, out->mode);
         out->owns_fd = out->fd >= 0;
     }
-    buf_clear(&out->draft);
 #endif
+    buf_clear(&out->draft);
     return out->owns_fd ? SAYSO_OK : name_draft(out, error);
 }
 
-sayso_status output_open(output *out, const char *path, sayso_error *error)
+sayso_status output_open(output *out, destination to, sayso_error *error)
 {
+    const char *path = to.path;
     *out = (output){.name = "standard output", .fd = STDOUT_FILENO};
     if (!path || strcmp(path, "-") == 0)
         return SAYSO_OK;
@@ -104,9 +107,11 @@ sayso_status output_open(output *out, const char *path, sayso_error *error)
     if (exists && (access(path, W_OK) != 0 || !realpath(path, resolved)))
         return file_error(error, "write", path, errno);
     buf_add_string(&out->target, exists ? resolved : path);
-    sayso_status status = out->target.failed ? error_memory(error) : open_draft(out, error);
+    sayso_status status = out->target.failed ? error_memory(error)
+                                             : open_draft(out, exists ? old.st_mode : NEW_FILE_MODE,
+                                                          to.audience, error);
     if (status == SAYSO_OK && exists)
-        (void)fchmod(out->fd, old.st_mode & ACCESSPERMS); /* some file systems have no modes */
+        (void)fchmod(out->fd, out->mode); /* whatever the umask; some file systems have no modes */
     return status;
 }
 
@@ -147,14 +152,16 @@ bool output_feeds(const output *out, int fd)
            is_open_as(&info, fd);
 }
 
-sayso_status output_make_folders(const char *path, sayso_error *error)
+sayso_status output_make_folders(destination to, sayso_error *error)
 {
-    char *folder = mem_string(path);
+    char *folder = mem_string(to.path);
     sayso_status status = folder ? SAYSO_OK : error_memory(error);
+    mode_t mode = audience_permits(to.audience, *to.path == '/' ? "/" : ".");
     for (char *slash = folder; status == SAYSO_OK && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (access(folder, F_OK) != 0 && mkdir(folder, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+        if (access(folder, F_OK) != 0 && mkdir(folder, mode) != 0 && errno != EEXIST)
             status = file_error(error, "make", folder, errno);
+        mode = audience_permits(to.audience, folder);
         *slash = '/';
     }
     mem_free(folder);
@@ -170,11 +177,9 @@ void output_sign(const output *out, uint64_t signature)
         (void)fsetxattr(out->fd, signature_attribute, &signature, sizeof signature, 0);
 }
 
-bool output_has_other_signature(const char *path, uint64_t signature)
+bool output_signature(const char *path, uint64_t *signature)
 {
-    uint64_t found;
-    return getxattr(path, signature_attribute, &found, sizeof found) == sizeof found &&
-           found != signature;
+    return getxattr(path, signature_attribute, signature, sizeof *signature) == sizeof *signature;
 }
 #else
 void output_sign(const output *out, uint64_t signature)
@@ -182,7 +187,7 @@ void output_sign(const output *out, uint64_t signature)
     (void)out, (void)signature;
 }
 
-bool output_has_other_signature(const char *path, uint64_t signature)
+bool output_signature(const char *path, uint64_t *signature)
 {
     (void)path, (void)signature;
     return false;

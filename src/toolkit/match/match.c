@@ -96,6 +96,7 @@ static void release(void *state)
 }
 
 const step_type match_step = {.name = "match",
+                              .changes_kind = true,
                               .open = open_step,
                               .close = close_step,
                               .state_size = sizeof(worker),

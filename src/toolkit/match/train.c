@@ -7,9 +7,10 @@
 
 enum { HELD_OUT_EVERY = 10, LEAST_PAIRS = 100 };
 
-/* Builds a model. With a path it is written there; without, it is measured on what is held out. */
-static sayso_status build(const match_data *data, const sayso_options *options, const char *path,
-                          buf *report, sayso_error *error)
+/* Builds a model. With a destination it is written there; without, it is measured on what is held
+ * out. */
+static sayso_status build(const match_data *data, const sayso_options *options,
+                          const destination *to, buf *report, sayso_error *error)
 {
     buf bytes[MATCH_N_SECTIONS] = {0};
     slice sections[MATCH_N_SECTIONS];
@@ -17,8 +18,8 @@ static sayso_status build(const match_data *data, const sayso_options *options, 
     sayso_status status = match_build(data, bytes) ? SAYSO_OK : error_memory(error);
     for (size_t i = 0; i < MATCH_N_SECTIONS; i++)
         sections[i] = bytes[i].len ? buf_slice(&bytes[i]) : (slice){0};
-    if (status == SAYSO_OK && path)
-        status = model_file_write(path, &match_model_kind, sections, MATCH_N_SECTIONS, error);
+    if (status == SAYSO_OK && to)
+        status = model_file_write(to, &match_model_kind, sections, MATCH_N_SECTIONS, error);
     else if (status == SAYSO_OK && match_model_view(&model, sections))
         status = match_evaluate(&model, data, options, report, error);
     for (size_t i = 0; i < MATCH_N_SECTIONS; i++)
@@ -42,7 +43,7 @@ static sayso_status read_data(match_data *data, const sayso_options *options, sa
     return status;
 }
 
-sayso_status match_train(const sayso_options *options, const char *path, buf *report,
+sayso_status match_train(const sayso_options *options, const destination *to, buf *report,
                          sayso_error *error)
 {
     match_data data = {0};
@@ -59,7 +60,7 @@ sayso_status match_train(const sayso_options *options, const char *path, buf *re
             row->is_held_out = false;
     }
     if (status == SAYSO_OK)
-        status = build(&data, options, path, report, error);
+        status = build(&data, options, to, report, error);
     match_data_free(&data);
     return status;
 }

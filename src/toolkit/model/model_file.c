@@ -52,7 +52,7 @@ static void add_aligned(buf *out, const void *bytes, size_t len)
     buf_add(out, zeros, (ALIGN - out->len % ALIGN) % ALIGN);
 }
 
-sayso_status model_file_write(const char *path, const model_kind *kind, const slice *sections,
+sayso_status model_file_write(const destination *to, const model_kind *kind, const slice *sections,
                               size_t n_sections, sayso_error *error)
 {
     header head = {.version = kind->version, .n_sections = (uint32_t)n_sections};
@@ -67,7 +67,7 @@ sayso_status model_file_write(const char *path, const model_kind *kind, const sl
         add_aligned(&bytes, sections[i].at, sections[i].len);
     }
     output out = {0};
-    sayso_status status = bytes.failed ? error_memory(error) : output_open(&out, path, error);
+    sayso_status status = bytes.failed ? error_memory(error) : output_open(&out, *to, error);
     if (status == SAYSO_OK) {
         head.len = bytes.len;
         memcpy(bytes.at, &head, sizeof head);

@@ -9,6 +9,7 @@
 
 #include "core/text/buf.h"
 #include "sayso.h"
+#include "toolkit/io/output.h"
 
 enum { MODEL_MAX_SECTIONS = 32 };
 
@@ -28,7 +29,7 @@ typedef struct model_file {
 #define MODEL_SECTION(v) ((slice){(const char *)(v).at, (v).n * sizeof *(v).at})
 
 /* Writes beside the path, and renames when the file is whole. */
-sayso_status model_file_write(const char *path, const model_kind *kind, const slice *sections,
+sayso_status model_file_write(const destination *to, const model_kind *kind, const slice *sections,
                               size_t n_sections, sayso_error *error);
 
 /* Puts a whole file's checksum into its header. */

@@ -4,10 +4,11 @@
 
 #include "core/text/buf.h"
 #include "sayso.h"
+#include "toolkit/io/output.h"
 
-/* Learns from the files that the options name, writes the model to `path`, and adds to `report`
+/* Learns from the files that the options name, writes the model, and adds to `report`
  * some lines that say how it went. The caller checks the report for a failed allocation. */
-typedef sayso_status trainer(const sayso_options *options, const char *path, buf *report,
+typedef sayso_status trainer(const sayso_options *options, const destination *to, buf *report,
                              sayso_error *error);
 
 #define TRAINER(name, function) trainer function;

@@ -262,6 +262,7 @@ static void release(void *state)
 }
 
 const step_type parse_step = {.name = "parse",
+                              .changes_kind = true,
                               .wants_clean = true,
                               .open = open_step,
                               .close = close_step,

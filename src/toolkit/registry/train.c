@@ -3,15 +3,16 @@
 
 #include "core/text/error.h"
 #include "core/text/memory.h"
+#include "toolkit/io/claims.h"
 
 static const struct row {
-    const char *name;
+    const char *name, *user;
     trainer *train;
 } trainers[] = {
-#define TRAINER(name, function) {name, function},
+#define TRAINER(name, function) {name, "train-" name, function},
 #include "toolkit/registry/trainer_table.def"
 #undef TRAINER
-    {NULL, NULL}};
+    {0}};
 
 sayso_status sayso_train(const char *kind, const sayso_options *options, char **report,
                          sayso_error *error)
@@ -23,12 +24,14 @@ sayso_status sayso_train(const char *kind, const sayso_options *options, char **
         row++;
     if (!row->name)
         return error_set(error, SAYSO_ERROR_USAGE, "there is no kind of model \"%s\"", kind);
-    const char *path = sayso_options_get(options, "output");
-    if (!path)
+    destination to = {.path = sayso_options_get(options, "output")};
+    if (!to.path)
         return error_set(error, SAYSO_ERROR_USAGE,
                          "training needs the option \"output\" (-o): the file for the model");
     buf lines = {0};
-    sayso_status status = row->train(options, path, &lines, error);
+    sayso_status status = claims_check(options, row->user, NULL, 0, &to.audience, error);
+    if (status == SAYSO_OK)
+        status = row->train(options, &to, &lines, error);
     if (status == SAYSO_OK && report &&
         (lines.failed || !(*report = mem_string(buf_string(&lines)))))
         status = error_memory(error);

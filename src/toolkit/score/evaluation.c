@@ -4,6 +4,7 @@
 #include "core/text/error.h"
 #include "core/text/limit.h"
 #include "core/text/options.h"
+#include "toolkit/io/claims.h"
 #include "toolkit/io/output.h"
 
 static sayso_status parse_count(const sayso_options *options, const char *name, size_t most,
@@ -32,6 +33,7 @@ sayso_status sayso_evaluation_new(const sayso_options *options, sayso_evaluation
         (status = parse_count(options, "seed", UINT32_MAX, &e->seed, error)) == SAYSO_OK &&
         (status = parse_count(options, "confusions", UINT32_MAX, &e->n_confusions, error)) ==
             SAYSO_OK &&
+        (status = claims_check(options, "score", NULL, 0, &e->audience, error)) == SAYSO_OK &&
         (status = sayso_scorer_new(options, &e->scorer, error)) == SAYSO_OK)
         *out = e;
     else
@@ -49,6 +51,9 @@ static void drop_texts(sayso_evaluation *e)
 static sayso_status read_next(sayso_evaluation *e, const char *path, transcript_role role,
                               sayso_error *error)
 {
+    sayso_status status = claims_check(e->options, "score", &path, 1, &e->audience, error);
+    if (status != SAYSO_OK)
+        return status;
     if (!VEC_PUSH(e->transcripts, (transcript){0}))
         return error_memory(error);
     return transcript_read(&e->transcripts.at[e->transcripts.n - 1], path, role, e->options, error);
@@ -230,10 +235,11 @@ sayso_status sayso_evaluation_report(sayso_evaluation *evaluation, const char *k
     return status;
 }
 
-sayso_status evaluation_save(const char *path, slice text, sayso_error *error)
+sayso_status evaluation_save(const sayso_evaluation *e, const char *path, slice text,
+                             sayso_error *error)
 {
     output file = {0};
-    sayso_status status = output_open(&file, path, error);
+    sayso_status status = output_open(&file, (destination){path, e->audience}, error);
     if (status == SAYSO_OK && (status = output_write(&file, text, error)) == SAYSO_OK)
         status = output_finish(&file, error);
     output_close(&file);
@@ -250,7 +256,7 @@ sayso_status sayso_evaluation_write(sayso_evaluation *evaluation, sayso_error *e
         buf text = {0};
         if ((i <= REPORT_HTML ? path != NULL : i == summary) &&
             (status = make_report(evaluation, i, &text, error)) == SAYSO_OK)
-            status = evaluation_save(path, buf_slice(&text), error);
+            status = evaluation_save(evaluation, path, buf_slice(&text), error);
         buf_free(&text);
     }
     return status;

@@ -4,6 +4,7 @@
 #define SAYSO_TOOLKIT_SCORE_EVALUATION_H
 
 #include "toolkit/formats/transcript/transcript.h"
+#include "toolkit/io/audience.h"
 #include "toolkit/score/scorer.h"
 
 typedef struct kept_edit {
@@ -45,6 +46,7 @@ struct sayso_evaluation {
     sayso_scorer *scorer;
     VEC(transcript) transcripts; /* the references and then the systems, with equally many rows */
     size_t n_references;
+    audience audience; /* of the files that have been read */
     size_t n_resamples, seed, n_confusions;
 
     VEC(system_score) systems; /* empty until they are scored */
@@ -76,7 +78,8 @@ void evaluation_add_id(const sayso_evaluation *e, size_t row, buf *out);
 void evaluation_locate(const transcript *t, size_t row, sayso_error *error);
 
 /* Writes a whole file, or standard output if the path is NULL. */
-sayso_status evaluation_save(const char *path, slice text, sayso_error *error);
+sayso_status evaluation_save(const sayso_evaluation *e, const char *path, slice text,
+                             sayso_error *error);
 
 /* ---- tally.c ---- */
 

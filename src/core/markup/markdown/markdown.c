@@ -191,6 +191,7 @@ static void release(void *state)
 }
 
 const step_type markdown_step = {.name = "markdown",
+                                 .changes_kind = true,
                                  .crosses_lines = true,
                                  .open = open_step,
                                  .close = close_step,

@@ -38,7 +38,9 @@ sayso_status rejects_write(rejects_file *file, slice text, sayso_error *error)
     if (!file->name.len)
         return SAYSO_OK;
     sayso_status status =
-        file->is_open ? SAYSO_OK : output_open(&file->out, buf_string(&file->name), error);
+        file->is_open ? SAYSO_OK
+                      : output_open(&file->out,
+                                    (destination){buf_string(&file->name), file->audience}, error);
     file->is_open = true;
     return status == SAYSO_OK ? output_write(&file->out, text, error) : status;
 }

@@ -15,6 +15,7 @@ void rejects_add_row(buf *out, const batch *b, const batch_row *row);
 typedef struct rejects_file {
     buf name;
     bool is_open;
+    audience audience;
     output out;
 } rejects_file;
 

@@ -103,7 +103,7 @@ static bool learn(training *t, buf *report)
            builder_build(b, ALL_FOLDS, &t->model);
 }
 
-sayso_status respell_train(const sayso_options *options, const char *path, buf *report,
+sayso_status respell_train(const sayso_options *options, const destination *to, buf *report,
                            sayso_error *error)
 {
     training t = {.examples.n_features = N_FEATURES};
@@ -113,7 +113,7 @@ sayso_status respell_train(const sayso_options *options, const char *path, buf *
     if (status == SAYSO_OK)
         status =
             learn(&t, report) && builder_view(&t.builder, sections, &t.model) && !report->failed
-                ? model_file_write(path, &respell_kind, sections, RESPELL_N_SECTIONS, error)
+                ? model_file_write(to, &respell_kind, sections, RESPELL_N_SECTIONS, error)
                 : error_memory(error);
     VEC_FREE(t.examples.rows);
     VEC_FREE(t.examples.groups);

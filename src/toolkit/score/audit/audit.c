@@ -212,7 +212,7 @@ sayso_status sayso_evaluation_audit(sayso_evaluation *evaluation, char **report,
             status = error_memory(error);
         else if (!report)
             status =
-                evaluation_save(sayso_options_get(e->options, "output"), buf_slice(&out), error);
+                evaluation_save(e, sayso_options_get(e->options, "output"), buf_slice(&out), error);
     }
     if (status == SAYSO_OK && report)
         *report = (char *)buf_string(&out);
