@@ -24,7 +24,7 @@ endif
 
 LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd liblzma jansson expat
 WARNINGS := -Wall -Wextra -Werror -Wshadow
-ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
+ALL_CPPFLAGS = -Isrc -I. -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
 # What is built does not say where it was built.
 RELATIVE_PATHS = '-ffile-prefix-map=$(CURDIR)=.'
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(RELATIVE_PATHS) $(CFLAGS)
@@ -33,7 +33,9 @@ LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lbz2 -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 tree = $(call objects,$1 $1/* $1/*/*)
-LIB_OBJECTS := $(call tree,core) $(call tree,toolkit) $(BUILD)/obj/packs.o \
+CORE_OBJECTS := $(call tree,core)
+LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
+    $(call tree,toolkit) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o
 COMPILER_OBJECTS := $(call objects,core/text) $(call tree,compiler) \
     $(BUILD)/obj/toolkit/io/claims.o $(BUILD)/obj/toolkit/io/audience.o \

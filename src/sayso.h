@@ -12,6 +12,8 @@
  * Text is UTF-8, passed as pointer and length; it may hold NUL bytes. Offsets count bytes.
  * The library has no global state, and never prints or exits. Every _free accepts NULL.
  * Structs that the library hands out by pointer may gain fields at their end.
+ *
+ * libsayso-core.a has the calls under Options, Pipelines, Running and Numbers.
  */
 #ifndef SAYSO_H
 #define SAYSO_H
@@ -81,6 +83,15 @@ SAYSO_API sayso_status sayso_options_set(sayso_options *options, const char *nam
 
 /* The value in force, borrowed until the option is next set; NULL if there is none. */
 SAYSO_API const char *sayso_options_get(const sayso_options *options, const char *name);
+
+/* Copies the bytes of a pack, a script pack or a lexicon (in UTF-8), in place of any of this name.
+ * The options "pack", "script-pack" and "lexicon" can then name them as they would a file. Without
+ * those, "hi.pack" and "hi.scripts" serve the "lang" hi, ahead of what is built in, and
+ * "und.scripts" has the script rules that no language's own replace. They are checked when a
+ * pipeline first needs them. libsayso-core.a gets its languages in no other way. */
+SAYSO_API sayso_status sayso_options_add_file(sayso_options *options, const char *name,
+                                              const void *bytes, size_t len_bytes,
+                                              sayso_error *error);
 
 SAYSO_API void sayso_options_free(sayso_options *options);
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/script/script.h"
+#include "core/text/options.h"
 #include "support/alloc.h"
 #include "support/unit.h"
 #include "toolkit/io/compression.h"
@@ -92,6 +93,22 @@ static sayso_status run_steps(attempt *a)
     return status;
 }
 
+static sayso_status run_with_added_file(attempt *a)
+{
+    const char *text = a->trial->other;
+    sayso_options *options;
+    sayso_status status = options_copy(a->options, &options, &a->error);
+    if (status == SAYSO_OK)
+        status = sayso_options_add_file(options, "added", text, strlen(text), &a->error);
+    sayso_options *own = a->options;
+    a->options = options;
+    if (status == SAYSO_OK)
+        status = run_steps(a);
+    a->options = own;
+    sayso_options_free(options);
+    return status;
+}
+
 static sayso_status finish_job(attempt *a, sayso_status status, sayso_job *job)
 {
     const char *text = a->trial->other;
@@ -145,6 +162,8 @@ static sayso_status spell_number(attempt *a)
 {
     char *text;
     sayso_status status = see_string(a, sayso_number_forms(a->options, &text, &a->error), &text);
+    if (status == SAYSO_OK)
+        status = see_string(a, sayso_number_forms_json(a->options, &text, &a->error), &text);
     if (status != SAYSO_OK)
         return status;
     return see_string(a, sayso_number_spell(a->options, a->trial->input, &text, &a->error), &text);
@@ -363,6 +382,7 @@ static const trial trials[] = {
      NULL},
     {"a lexicon", run_steps, "speak,write", "lexicon=lexicon.tsv", "Café A-12 (3) km", NULL},
     {"a lexicon's readings", run_steps, "readings", "lexicon=lexicon.tsv", "A-12 km", NULL},
+    {"a lexicon as bytes", run_with_added_file, "speak", "lexicon=added", "km", "km\tclicks"},
     {"packs from files", run_steps, "speak", "pack=de.pack script-pack=und.scripts", "12 ﬁ", NULL},
     {"respell", run_steps, "respell", "model=respell.model protect=r protect-file=words.txt",
      "u r talkin in the gar den", NULL},

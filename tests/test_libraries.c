@@ -8,11 +8,13 @@
 #include <sys/wait.h>
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
+#include <unicode/uscript.h>
 #include <unicode/ustring.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
 #include "core/text/nfc.h"
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 #include "support/runner.h"
 
@@ -204,10 +206,34 @@ static void no_character_decomposes_into_more_than_there_is_room_for(void **stat
     }
 }
 
+static void the_table_of_properties_is_the_same_as_icus(void **state)
+{
+    static const int pairs[][2] = {{UNICODE_CASED, UCHAR_CASED},
+                                   {UNICODE_EMOJI, UCHAR_EMOJI},
+                                   {UNICODE_EMOJI_PRESENTATION, UCHAR_EMOJI_PRESENTATION},
+                                   {UNICODE_SENTENCE_TERMINAL, UCHAR_S_TERM},
+                                   {UNICODE_TERMINAL_PUNCTUATION, UCHAR_TERMINAL_PUNCTUATION},
+                                   {UNICODE_WHITE_SPACE, UCHAR_WHITE_SPACE}};
+    (void)state;
+    if (strcmp(U_UNICODE_VERSION, "15.0") != 0) /* that of data/unicode.def */
+        skip();
+    for (int32_t c = -1; c <= UCHAR_MAX_VALUE + 1; c++) {
+        for (size_t i = 0; i < COUNT_OF(pairs); i++)
+            if (unicode_has(c, pairs[i][0]) != u_hasBinaryProperty(c, pairs[i][1]))
+                fail_msg("U+%04X, property %d", (unsigned)c, pairs[i][0]);
+        if (unicode_is_unspaced(c) !=
+            (u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT ||
+             uscript_hasScript(c, USCRIPT_HAN) || uscript_hasScript(c, USCRIPT_HIRAGANA) ||
+             uscript_hasScript(c, USCRIPT_KATAKANA)))
+            fail_msg("U+%04X, unspaced", (unsigned)c);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(patterns_match_the_same_without_the_jit),
+        cmocka_unit_test(the_table_of_properties_is_the_same_as_icus),
         cmocka_unit_test(nfc_is_the_same_as_icus),
         cmocka_unit_test(no_character_decomposes_into_more_than_there_is_room_for)};
     return cmocka_run_group_tests(tests, NULL, NULL);

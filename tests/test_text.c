@@ -20,6 +20,20 @@ static void splitting_keeps_empty_pieces(void **state)
     buf_free(&joined);
 }
 
+static void searches_pass_nuls_and_find_the_last(void **state)
+{
+    (void)state;
+    buf b = {0};
+    buf_add(&b, "one\n\0\0a long line, one more", 27);
+    assert_int_equal(buf_find(&b, 0, "one"), 0);
+    assert_int_equal(buf_find(&b, 1, "one"), 19);
+    assert_int_equal(buf_find(&b, 20, "one"), SIZE_MAX);
+    assert_ptr_equal(slice_find_last(buf_slice(&b), '\n'), b.at + 3);
+    assert_ptr_equal(slice_find_last(buf_slice(&b), 'o'), b.at + 24);
+    assert_null(slice_find_last(buf_slice(&b), 'z'));
+    buf_free(&b);
+}
+
 static void the_hash_is_fnv_1a(void **state)
 {
     (void)state;
@@ -245,6 +259,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splitting_keeps_empty_pieces),
+        cmocka_unit_test(searches_pass_nuls_and_find_the_last),
         cmocka_unit_test(the_hash_is_fnv_1a),
         cmocka_unit_test(json_strings_are_escaped),
         cmocka_unit_test(the_json_writer_separates_nests_and_mends),

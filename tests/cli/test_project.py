@@ -23,7 +23,7 @@ class Project(CommandTest):
             allowed = ([folder] if folder in USERS_OF_THE_HEADER
                        else LAYERS[:LAYERS.index(folder) + 1])
             for other in re.findall(r'^#\s*include "([^"/]+)/', path.read_text("utf-8"), re.M):
-                self.assertIn(other, allowed, path)
+                self.assertIn(other, [*allowed, "data"], path)
                 n_includes += 1
         self.assertGreater(n_includes, 0)
 

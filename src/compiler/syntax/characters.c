@@ -3,6 +3,7 @@
 #include <unicode/ustring.h>
 
 #include "compiler/syntax/grammar.h"
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
 int32_t grammar_fold(const grammar *g, int32_t c)
@@ -51,10 +52,16 @@ USet *unicode_set(const char *icu_pattern)
 
 USet *unicode_word_letters(void)
 {
-    USet *set = unicode_set("[[\\p{L}\\p{M}\\u200C\\u200D]-[\\p{scx=Han}\\p{scx=Hiragana}"
-                            "\\p{scx=Katakana}\\p{Line_Break=Complex_Context}]]");
+    enum { END_OF_LETTERS = 0x40000 };
+    USet *set = unicode_set("[\\p{L}\\p{M}\\u200C\\u200D]");
     if (!set)
         out_of_memory();
+    for (int32_t first = 0, end; first < END_OF_LETTERS; first = end + 1) {
+        for (end = first; unicode_is_unspaced(end);)
+            end++;
+        if (end > first)
+            uset_removeRange(set, first, end - 1);
+    }
     return set;
 }
 

@@ -1,9 +1,9 @@
 /* Reading a user's lexicon. */
 #include "core/lexicon/user_lexicon.h"
 
-#include <strings.h>
 #include <utf8proc.h>
 
+#include "core/host/files.h"
 #include "core/text/error.h"
 #include "core/text/nfc.h"
 #include "core/text/version_mark.h"
@@ -165,7 +165,7 @@ static sayso_status add_pattern(loader *l, slice source, slice replacement, unsi
 
 static bool is_word(slice text, const char *word)
 {
-    return text.len == strlen(word) && strncasecmp(text.at, word, text.len) == 0;
+    return slice_equals_any_case(text, slice_of(word));
 }
 
 static sayso_status read_flags(loader *l, slice text, unsigned *flags)
@@ -270,8 +270,11 @@ static sayso_status read_row(loader *l, char *row)
 }
 
 /* Text is in NFC by the time a lexicon sees it, so the lexicon must be too. */
-static sayso_status read_line(loader *l, slice line)
+static sayso_status read_line(void *context, slice line)
 {
+    loader *l = context;
+    l->line++;
+    l->lexicon->checksum = l->lexicon->checksum * 31 + slice_hash(line);
     if (memchr(line.at, '\0', line.len))
         return refuse(l, "%s", "expected text, but found a NUL byte");
     size_t n_ascii = 0;
@@ -290,8 +293,8 @@ static sayso_status read_line(loader *l, slice line)
     return read_row(l, l->normal.at);
 }
 
-sayso_status user_lexicon_open(const char *path, const pack *p, user_way way, user_lexicon **out,
-                               sayso_error *error)
+sayso_status user_lexicon_open(const sayso_options *options, const char *path, const pack *p,
+                               user_way way, user_lexicon **out, sayso_error *error)
 {
     user_lexicon *lexicon = *out = mem_new(1, sizeof *lexicon);
     if (!lexicon || !(lexicon->path = mem_string(path)) ||
@@ -300,19 +303,9 @@ sayso_status user_lexicon_open(const char *path, const pack *p, user_way way, us
     lexicon->pack = p;
     loader l = {
         .lexicon = lexicon, .way = way, .columns = {WRITTEN, SPOKEN, FLAGS}, .error = error};
-    sayso_reader *reader;
-    sayso_status status = sayso_reader_open(path, NULL, &reader, error);
-    for (slice line; status == SAYSO_OK;) {
-        status = sayso_reader_next(reader, &line.at, &line.len, error);
-        if (status != SAYSO_OK || !line.at)
-            break;
-        l.line++;
-        lexicon->checksum = lexicon->checksum * 31 + slice_hash(line);
-        status = read_line(&l, line);
-    }
+    sayso_status status = file_read_lines(options, path, read_line, &l, error);
     if (status == SAYSO_OK && (lexicon->texts.failed || l.key.failed))
         status = error_memory(error);
-    sayso_reader_free(reader);
     buf_free(&l.key);
     buf_free(&l.normal);
     nfc_free(&l.nfc);

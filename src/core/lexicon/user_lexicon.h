@@ -59,8 +59,8 @@ typedef struct user_lexicon {
 } user_lexicon;
 
 /* For writing, the phrases are indexed by their spoken side. Free *out even after a failure. */
-sayso_status user_lexicon_open(const char *path, const pack *p, user_way way, user_lexicon **out,
-                               sayso_error *error);
+sayso_status user_lexicon_open(const sayso_options *options, const char *path, const pack *p,
+                               user_way way, user_lexicon **out, sayso_error *error);
 void user_lexicon_free(user_lexicon *lexicon);
 
 /* Adds the token at pos to a key, and returns its end. A token is a word, a run of spaces, or any

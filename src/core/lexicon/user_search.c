@@ -130,7 +130,7 @@ static int run_pattern(user_search *s, const user_pattern *pattern, size_t pos, 
                        bool only_at_pos, uint32_t options, size_t *origin)
 {
     size_t floor = char_floor(s->text, pos > LIMIT_REACH_BYTES ? pos - LIMIT_REACH_BYTES : 0);
-    const char *line_break = memrchr(s->text.at + floor, '\n', pos - floor);
+    const char *line_break = slice_find_last((slice){s->text.at + floor, pos - floor}, '\n');
     *origin = line_break ? (size_t)(line_break + 1 - s->text.at) : floor;
     options |= PCRE2_NO_UTF_CHECK | PCRE2_NOTEMPTY | (*origin && !line_break ? PCRE2_NOTBOL : 0);
     pcre2_set_offset_limit(s->limits, only_at_pos ? pos - *origin : PCRE2_UNSET);

@@ -1,11 +1,9 @@
 /* Opening packs. */
 #include "core/pack/pack.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <strings.h>
-
-#include "toolkit/io/file_error.h"
+#include "core/host/files.h"
+#include "core/text/error.h"
+#include "core/text/options.h"
 
 static char tag_char(char c)
 {
@@ -34,7 +32,8 @@ static size_t own_len(const pack_builtin *builtin, const char *tag)
 static size_t served_len(const pack_builtin *builtin, const char *tag)
 {
     size_t len = own_len(builtin, tag);
-    if (!tag[strcspn(tag, "-_")] || strncasecmp(tag, builtin->tag, strcspn(tag, "-_")) != 0)
+    slice first = {tag, strcspn(tag, "-_")};
+    if (!tag[first.len] || !tag_starts_with(builtin->tag, first))
         return len;
     pack p;
     pack_view(&p, builtin->bytes);
@@ -72,6 +71,25 @@ const pack_builtin *pack_find_builtin(const char *tag)
     return find_longest(pack_builtins, tag, served_len);
 }
 
+bool pack_serves(const pack *p, const char *tag)
+{
+    return served_len(&(pack_builtin){pack_string(p, p->info->tag), p->header}, tag) > 0;
+}
+
+const char *pack_find_added(const sayso_options *options, const char *tag, const char *suffix,
+                            const pack_builtin *rival)
+{
+    const char *best = NULL;
+    const char *name;
+    for (size_t i = 0; (name = options_file_name(options, i)); i++) {
+        slice own = {name, strcspn(name, ".")};
+        if (strcmp(name + own.len, suffix) == 0 && tag_starts_with(tag, own) &&
+            (!rival || own.len >= strlen(rival->tag)) && (!best || strlen(name) > strlen(best)))
+            best = name;
+    }
+    return best;
+}
+
 void pack_view(pack *p, const void *bytes)
 {
     p->header = bytes;
@@ -83,17 +101,11 @@ void pack_view(pack *p, const void *bytes)
 }
 
 /* Reads no more than the header promises, so that a huge foreign file is refused at once. */
-static void read_bytes(FILE *file, const char *magic, buf *bytes)
+static bool is_enough(slice bytes, const void *magic)
 {
-    size_t want = sizeof(pack_header);
-    while (bytes->len < want && buf_reserve(bytes, 1 << 16)) {
-        size_t n = fread(bytes->at + bytes->len, 1, 1 << 16, file);
-        bytes->len += n;
-        const pack_header *header = (const void *)bytes->at;
-        if (!n || bytes->len < sizeof *header || memcmp(header->magic, magic, 8) != 0)
-            break;
-        want = (size_t)header->size_bytes + 1;
-    }
+    const pack_header *header = (const void *)bytes.at;
+    return bytes.len >= sizeof *header &&
+           (memcmp(header->magic, magic, 8) != 0 || bytes.len > header->size_bytes);
 }
 
 static const char *fault_of(const buf *bytes, const pack_kind *kind)
@@ -117,29 +129,23 @@ static const char *fault_of(const buf *bytes, const pack_kind *kind)
     return NULL;
 }
 
-sayso_status pack_read_bytes(buf *bytes, const char *path, const pack_kind *kind,
-                             sayso_error *error)
+sayso_status pack_read_bytes(buf *bytes, const sayso_options *options, const char *path,
+                             const pack_kind *kind, sayso_error *error)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return file_error(error, "read", path, errno);
-    read_bytes(file, kind->magic, bytes);
-    int cause = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (bytes->failed)
-        return error_memory(error);
-    if (cause)
-        return file_error(error, "read", path, cause);
+    sayso_status status = file_read_bytes(options, path, is_enough, kind->magic, bytes, error);
+    if (status != SAYSO_OK)
+        return status;
     const char *fault = fault_of(bytes, kind);
     return fault ? error_set(error, SAYSO_ERROR_FORMAT, "%s: %s", path, fault) : SAYSO_OK;
 }
 
-sayso_status pack_read_file(pack *p, const char *path, sayso_error *error)
+sayso_status pack_read_file(pack *p, const sayso_options *options, const char *path,
+                            sayso_error *error)
 {
     static const pack_kind kind = {PACK_MAGIC, PACK_VERSION, PACK_N_SECTIONS,
                                    "not a pack; `sayso compile` makes one from a grammar, and "
                                    "script rules go to --script-pack"};
-    sayso_status status = pack_read_bytes(&p->file, path, &kind, error);
+    sayso_status status = pack_read_bytes(&p->file, options, path, &kind, error);
     if (status != SAYSO_OK)
         return status;
     pack_view(p, p->file.at);

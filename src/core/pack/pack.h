@@ -28,6 +28,14 @@ extern const pack_builtin pack_builtins[];
 const pack_builtin *pack_find_builtin(const char *tag);
 const pack_builtin *pack_find_among(const pack_builtin *builtins, const char *tag);
 
+/* The name of the file that the caller added for a tag or its shorter forms, as "hi.pack" for the
+ * suffix ".pack"; or NULL, also if a built-in rival has a longer tag. */
+const char *pack_find_added(const sayso_options *options, const char *tag, const char *suffix,
+                            const pack_builtin *rival);
+
+/* Whether a grammar is one for this tag. */
+bool pack_serves(const pack *p, const char *tag);
+
 /* What tells the two kinds of pack apart: a grammar's, and that of script rules. */
 typedef struct pack_kind {
     const char *magic;
@@ -43,14 +51,15 @@ static inline uint64_t pack_checksum(const void *bytes, size_t len)
 }
 
 /* Reads a file, and verifies its header, its checksum and that its sections lie inside it. */
-sayso_status pack_read_bytes(buf *bytes, const char *path, const pack_kind *kind,
-                             sayso_error *error);
+sayso_status pack_read_bytes(buf *bytes, const sayso_options *options, const char *path,
+                             const pack_kind *kind, sayso_error *error);
 
 /* Points into bytes that are known to be sound. Such a pack needs no pack_close(). */
 void pack_view(pack *p, const void *bytes);
 
 /* Reads and verifies a file. Close the pack whether or not this succeeds. */
-sayso_status pack_read_file(pack *p, const char *path, sayso_error *error);
+sayso_status pack_read_file(pack *p, const sayso_options *options, const char *path,
+                            sayso_error *error);
 
 void pack_close(pack *p);
 

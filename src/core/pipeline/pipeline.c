@@ -1,6 +1,7 @@
 /* Building a pipeline from the names of its steps. */
 #include "core/pipeline/pipeline.h"
 
+#include "core/host/host.h"
 #include "core/pipeline/decode.h"
 #include "core/rules/language.h"
 #include "core/steps/clean.h"
@@ -16,7 +17,14 @@ static const step_type *const step_types[] = {
 #define STEP(type) &(type),
 #include "core/pipeline/step_table.def"
 #undef STEP
-    NULL};
+};
+
+/* The core's steps and then its host's; NULL just past the last. */
+static const step_type *step_at(size_t index)
+{
+    return index < COUNT_OF(step_types) ? step_types[index]
+                                        : host_steps[index - COUNT_OF(step_types)];
+}
 
 const char *sayso_version(void)
 {
@@ -26,8 +34,8 @@ const char *sayso_version(void)
 static sayso_status unknown_step(slice name, sayso_error *error)
 {
     buf known = {0};
-    for (const step_type *const *type = step_types; *type; type++)
-        buf_printf(&known, "%s%s", known.len ? ", " : "", (*type)->name);
+    for (size_t i = 0; step_at(i); i++)
+        buf_printf(&known, "%s%s", known.len ? ", " : "", step_at(i)->name);
     error_describe(error, SAYSO_ERROR_USAGE, "there is no step \"%.*s\"; the steps are %s",
                    (int)name.len, name.at, buf_string(&known));
     buf_free(&known);
@@ -88,17 +96,17 @@ static sayso_status add_speaking(sayso_pipeline *pipeline, const sayso_options *
 static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_options *options,
                              sayso_error *error)
 {
-    const step_type *const *type = step_types;
-    while (*type && !slice_equals(slice_of((*type)->name), name))
-        type++;
-    if (!*type)
+    const step_type *type;
+    for (size_t i = 0; (type = step_at(i)) && !slice_equals(slice_of(type->name), name);)
+        i++;
+    if (!type)
         return unknown_step(name, error);
-    if (*type == &speak_step)
+    if (type == &speak_step)
         return add_speaking(pipeline, options, error);
     sayso_status status = SAYSO_OK;
-    if ((*type)->wants_clean && options_on(options, "clean") && !has_cleaned(pipeline))
+    if (type->wants_clean && options_on(options, "clean") && !has_cleaned(pipeline))
         status = open_step(pipeline, &implied_clean_step, options, error);
-    return status == SAYSO_OK ? open_step(pipeline, *type, options, error) : status;
+    return status == SAYSO_OK ? open_step(pipeline, type, options, error) : status;
 }
 
 sayso_status sayso_pipeline_new(const char *steps, const sayso_options *options,

@@ -1,8 +1,7 @@
 /* Choosing a language and its style. */
 #include "core/rules/language.h"
 
-#include <sys/stat.h>
-
+#include "core/host/host.h"
 #include "core/script/script.h"
 #include "core/text/error.h"
 #include "core/text/memory.h"
@@ -27,9 +26,21 @@ static sayso_status open_builtin(pack *p, const char *tag, sayso_error *error)
         if (can_speak(builtin))
             buf_printf(&known, "%s%s", known.len ? ", " : "", builtin->tag);
     error_describe(error, SAYSO_ERROR_LANGUAGE, "there is no grammar for \"%.40s\"; there are: %s",
-                   tag, buf_string(&known));
+                   tag, known.len ? buf_string(&known) : "only the packs that were added");
     buf_free(&known);
     return SAYSO_ERROR_LANGUAGE;
+}
+
+static sayso_status open_by_tag(pack *p, const sayso_options *options, sayso_error *error)
+{
+    const char *tag = sayso_options_get(options, "lang");
+    const char *added = pack_find_added(options, tag, ".pack", pack_find_builtin(tag));
+    if (!added)
+        return open_builtin(p, tag, error);
+    sayso_status status = pack_read_file(p, options, added, error);
+    if (status == SAYSO_OK && !pack_serves(p, tag))
+        return error_set(error, SAYSO_ERROR_LANGUAGE, "%s is no grammar for \"%.40s\"", added, tag);
+    return status;
 }
 
 bool language_choose(const pack *p, slice choice, bool is_style, feature_set *features)
@@ -88,12 +99,11 @@ static sayso_status choose_left(language *lang, const char *classes, sayso_error
 
 static sayso_status take_tag_of_pack(sayso_options *options, const char *path, sayso_error *error)
 {
-    struct stat file;
-    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)) /* it can be read only once */
+    if (host_is_pipe(path))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "%s: a pack in a pipe needs the option \"lang\" (-l) too", path);
     pack p = {0};
-    sayso_status status = pack_read_file(&p, path, error);
+    sayso_status status = pack_read_file(&p, options, path, error);
     if (status == SAYSO_OK && script_is_tag(pack_string(&p, p.info->tag)))
         status = sayso_options_set(options, "lang", pack_string(&p, p.info->tag), error);
     pack_close(&p);
@@ -121,9 +131,8 @@ static sayso_status open_for(user_way way, const sayso_options *options, languag
     if (!lang)
         return error_memory(error);
     const char *path = sayso_options_get(options, "pack");
-    sayso_status status =
-        path ? pack_read_file(&lang->pack, path, error)
-             : open_builtin(&lang->pack, sayso_options_get(options, "lang"), error);
+    sayso_status status = path ? pack_read_file(&lang->pack, options, path, error)
+                               : open_by_tag(&lang->pack, options, error);
     if (status != SAYSO_OK)
         return status;
     if (!(lang->patterns = pattern_cache_new(&lang->pack)))
@@ -135,7 +144,7 @@ static sayso_status open_for(user_way way, const sayso_options *options, languag
     if (status == SAYSO_OK)
         status = choose_left(lang, sayso_options_get(options, "keep-classes"), error);
     if (status == SAYSO_OK && lexicon)
-        status = user_lexicon_open(lexicon, &lang->pack, way, &lang->lexicon, error);
+        status = user_lexicon_open(options, lexicon, &lang->pack, way, &lang->lexicon, error);
     return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/text/error.h"
 #include "core/text/memory.h"
+#include "core/text/options.h"
 
 void script_pack_view(script_pack *p, const void *bytes)
 {
@@ -28,12 +29,14 @@ bool script_is_tag(const char *tag)
     return len && len <= 8 && !tag[len];
 }
 
-static sayso_status read_file(script *s, const char *path, sayso_error *error)
+static sayso_status read_file(script *s, const sayso_options *options, const char *path,
+                              sayso_error *error)
 {
     static const pack_kind kind = {SCRIPT_MAGIC, SCRIPT_VERSION, SCRIPT_N_SECTIONS,
                                    "not a script pack; `sayso compile` makes one from a file that "
                                    "has a `scripts` line"};
-    sayso_status status = pack_read_bytes(&s->file, path, &kind, error);
+    buf_clear(&s->file);
+    sayso_status status = pack_read_bytes(&s->file, options, path, &kind, error);
     if (status != SAYSO_OK)
         return status;
     script_pack_view(&s->pack, s->file.at);
@@ -47,6 +50,21 @@ static bool has_job(const script_pack *p, script_job job)
     return p->info && p->info->machines[job].n_classes;
 }
 
+/* Takes the pack for a tag, unless the one in hand has rules for the job. */
+static sayso_status fall_back(script *s, const sayso_options *options, const char *tag,
+                              script_job job, sayso_error *error)
+{
+    if (has_job(&s->pack, job))
+        return SAYSO_OK;
+    const pack_builtin *builtin = pack_find_among(script_builtins, tag);
+    const char *added = pack_find_added(options, tag, ".scripts", builtin);
+    if (added)
+        return read_file(s, options, added, error);
+    if (builtin)
+        script_pack_view(&s->pack, builtin->bytes);
+    return SAYSO_OK;
+}
+
 sayso_status script_open(script *s, const sayso_options *options, script_job job,
                          sayso_error *error)
 {
@@ -55,14 +73,17 @@ sayso_status script_open(script *s, const sayso_options *options, script_job job
     if (!script_is_tag(tag))
         return error_set(error, SAYSO_ERROR_LANGUAGE,
                          "\"%.40s\" is not a language tag, such as bn or fa-IR", tag);
-    sayso_status status = path ? read_file(s, path, error) : SAYSO_OK;
+    sayso_status status = path ? read_file(s, options, path, error) : SAYSO_OK;
+    if (status == SAYSO_OK)
+        status = fall_back(s, options, tag, job, error);
+    if (status == SAYSO_OK)
+        status = fall_back(s, options, SCRIPT_DEFAULT_TAG, job, error);
     if (status != SAYSO_OK)
         return status;
-    const pack_builtin *own = pack_find_among(script_builtins, tag);
-    if (!has_job(&s->pack, job) && own)
-        script_pack_view(&s->pack, own->bytes);
     if (!has_job(&s->pack, job))
-        script_pack_view(&s->pack, pack_find_among(script_builtins, SCRIPT_DEFAULT_TAG)->bytes);
+        return error_set(
+            error, SAYSO_ERROR_LANGUAGE,
+            "there are no script rules for \"%.40s\"; add " SCRIPT_DEFAULT_TAG ".scripts", tag);
 
     const script_pack *p = &s->pack;
     s->machine = &p->info->machines[job];
@@ -130,8 +151,21 @@ static bool is_known(const script *s, slice name)
     return true;
 }
 
-static sayso_status unknown_name(const script *s, slice name, sayso_error *error)
+/* An error, unless one of the script packs that the caller added has the name. */
+static sayso_status seek_among_added(const script *s, const sayso_options *options, slice name,
+                                     sayso_error *error)
 {
+    const char *file;
+    for (size_t i = 0; (file = options_file_name(options, i)); i++) {
+        if (strcmp(file + strcspn(file, "."), ".scripts") != 0)
+            continue;
+        script other = {0};
+        sayso_status status = read_file(&other, options, file, error);
+        bool is_there = status == SAYSO_OK && has_name(&other.pack, name);
+        script_close(&other);
+        if (is_there || status != SAYSO_OK)
+            return status;
+    }
     buf known = {0};
     for (uint32_t i = 0; i < s->machine->rules.n; i++)
         buf_printf(&known, "%s%s", i ? ", " : "", script_rule_name(s, s->machine->rules.first + i));
@@ -147,8 +181,10 @@ sayso_status script_follow_switches(script *s, const sayso_options *options, say
         const char *names = sayso_options_get(options, on ? "with" : "skip");
         slice rest = names && *names ? slice_of(names) : (slice){0};
         for (slice name; slice_split(&rest, ',', &name);) {
-            if (!is_known(s, name))
-                return unknown_name(s, name, error);
+            sayso_status status =
+                is_known(s, name) ? SAYSO_OK : seek_among_added(s, options, name, error);
+            if (status != SAYSO_OK)
+                return status;
             script_switch(s, name, on);
         }
     }

@@ -1,29 +1,32 @@
 /* Sentences: where one starts, and the step that hands them out whole, one a line. */
 #include <stdlib.h>
-#include <unicode/uchar.h>
 
 #include "core/steps/live.h"
 #include "core/text/error.h"
 #include "core/text/limit.h"
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
 /* Spaces, quotes and digits that are looked back over. All fit in LIMIT_CONTEXT_BYTES. */
 enum { MAX_RUN_CHARS = 12 };
 
+/* No-break spaces hold a sentence together. */
 static bool is_blank(int32_t c)
 {
-    return c == ' ' || c == '\t' || c == '\r' || (c > 0x7F && u_isWhitespace(c));
+    if (c < 0x1680)
+        return c == ' ' || c == '\t' || c == '\r';
+    return c != 0x2007 && c != 0x202F && unicode_has(c, UNICODE_WHITE_SPACE);
 }
 
 static bool is_closer(int32_t c)
 {
     return c == '"' || c == '\'' || c == '*' || c == '_' ||
-           U_GET_GC_MASK(c) & (U_GC_PE_MASK | U_GC_PF_MASK | U_GC_PI_MASK);
+           unicode_is_in(c, CATEGORY(PE) | CATEGORY(PF) | CATEGORY(PI));
 }
 
 static bool is_digit(int32_t c)
 {
-    return u_isdigit(c);
+    return unicode_is_in(c, CATEGORY(ND));
 }
 
 static int32_t char_before(slice text, size_t pos)
@@ -49,7 +52,7 @@ static bool is_inner_dot(slice text, size_t dot, bool follows_span)
         return !follows_span;
     int32_t last = utf8_previous(text.at, &dot);
     int32_t before = char_before(text, dot);
-    return last == '.' || (u_hasBinaryProperty(last, UCHAR_CASED) &&
+    return last == '.' || (unicode_has(last, UNICODE_CASED) &&
                            (is_blank(before) || before == '\n' || before == '.'));
 }
 
@@ -57,18 +60,19 @@ bool sentence_starts_at(slice text, size_t pos, size_t plain_from)
 {
     size_t next = pos;
     int32_t first = utf8_next(text.at, &next);
-    if (first == '\n' || is_blank(first) || u_islower(first))
+    if (first == '\n' || is_blank(first) || unicode_is_in(first, CATEGORY(LL)))
         return false;
     size_t gap = back_over(text, pos, is_blank);
     size_t end = back_over(text, gap, is_closer);
     if (end <= plain_from)
         return false;
     int32_t sign = utf8_previous(text.at, &end);
-    if (!u_hasBinaryProperty(sign, UCHAR_S_TERM))
+    if (!unicode_has(sign, UNICODE_SENTENCE_TERMINAL))
         return false;
     /* Only the wide signs of Chinese and Japanese need no space after them. */
     if (gap == pos)
-        return (sign == 0x3002 || sign == 0xFF01 || sign == 0xFF1F) && u_isalnum(first);
+        return (sign == 0x3002 || sign == 0xFF01 || sign == 0xFF1F) &&
+               unicode_is_in(first, CATEGORY_LETTER | CATEGORY(ND));
     return sign != '.' || !is_inner_dot(text, end, end == plain_from);
 }
 
@@ -104,11 +108,11 @@ static size_t find_end(const step_io *io, size_t start, size_t max_chars)
         if (c == '\n')
             return at;
         if (n > max_chars / 3 && (is_blank(c) || last >= 0x3000) &&
-            u_hasBinaryProperty(last, UCHAR_TERMINAL_PUNCTUATION))
+            unicode_has(last, UNICODE_TERMINAL_PUNCTUATION))
             clause = at;
         if (is_blank(c))
             space = at;
-        else if (n && (c < 0x80 || !(U_GET_GC_MASK(c) & U_GC_M_MASK)))
+        else if (n && (c < 0x80 || !unicode_is_in(c, CATEGORY_MARK)))
             letter = at;
         if (n == max_chars)
             return clause ? clause : space ? space : letter ? letter : at;
@@ -121,7 +125,7 @@ static bool is_speakable(slice text, size_t pos, size_t end)
 {
     while (pos < end) {
         int32_t c = utf8_next(text.at, &pos);
-        if (!is_blank(c) && !u_ispunct(c))
+        if (!is_blank(c) && !unicode_is_in(c, CATEGORY_PUNCTUATION))
             return true;
     }
     return false;

@@ -1,16 +1,15 @@
 /* Two steps that go through spoken text word by word: `words` reports each as a span, which the
  * edit maps then trace to the written text, and `asr` keeps nothing but the words. */
-#include <unicode/uchar.h>
-
 #include "core/steps/live.h"
 #include "core/text/limit.h"
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
 /* Joiners belong to the words of Persian and of the Indic scripts. */
 static bool is_in_word(int32_t c)
 {
     return c == 0x200C || c == 0x200D ||
-           U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK | U_GC_SC_MASK);
+           unicode_is_in(c, CATEGORY_LETTER | CATEGORY_MARK | CATEGORY_NUMBER | CATEGORY(SC));
 }
 
 static bool is_apostrophe(int32_t c)
@@ -66,7 +65,9 @@ static void put_lower(transcript *t, step_io *io, size_t end)
     for (size_t pos = 0; pos < written.len;) {
         int32_t c = utf8_next(written.at, &pos);
         bool is_final_sigma = c == 0x3A3 && pos == written.len && t->word.len;
-        buf_add_char(&t->word, is_apostrophe(c) ? '\'' : is_final_sigma ? 0x3C2 : u_tolower(c));
+        buf_add_char(&t->word, is_apostrophe(c) ? '\''
+                               : is_final_sigma ? 0x3C2
+                                                : utf8proc_tolower(c));
     }
     io->out->failed |= t->word.failed;
     if (t->wants_space)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <utf8proc.h>
 
+#include "core/text/ascii.h"
 #include "core/text/utf8.h"
 #include "core/text/vec.h"
 
@@ -27,6 +28,29 @@ slice slice_trim(slice text)
     while (text.len && text.at[text.len - 1] == ' ')
         text.len--;
     return text;
+}
+
+static int lower(char byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
+bool slice_equals_any_case(slice a, slice b)
+{
+    size_t n = 0;
+    while (n < a.len && n < b.len && lower(a.at[n]) == lower(b.at[n]))
+        n++;
+    return n == a.len && n == b.len;
+}
+
+const char *slice_find_last(slice text, char byte)
+{
+    while (text.len >= 8 && !ascii_between(ascii_load(text.at + text.len - 8), byte, byte))
+        text.len -= 8;
+    while (text.len--)
+        if (text.at[text.len] == byte)
+            return text.at + text.len;
+    return NULL;
 }
 
 uint64_t slice_hash(slice text)
@@ -129,6 +153,17 @@ const char *buf_string(buf *b)
         return "";
     b->at[b->len] = '\0';
     return b->at;
+}
+
+size_t buf_find(buf *b, size_t from, const char *word)
+{
+    const char *text = buf_string(b);
+    for (; from < b->len; from += strlen(text + from) + 1) { /* the text may hold NULs */
+        const char *found = strstr(text + from, word);
+        if (found)
+            return (size_t)(found - text);
+    }
+    return SIZE_MAX;
 }
 
 void buf_drop_front(buf *b, size_t len)

@@ -94,6 +94,12 @@ bool slice_split(slice *rest, char separator, slice *piece);
 /* Without the spaces at its two ends. */
 slice slice_trim(slice text);
 
+/* Equal, but for the case of ASCII letters. */
+bool slice_equals_any_case(slice a, slice b);
+
+/* The last place of an ASCII byte in the text, or NULL. */
+const char *slice_find_last(slice text, char byte);
+
 /* FNV-1a. Stored files depend on its values. */
 uint64_t slice_hash(slice text);
 
@@ -109,6 +115,9 @@ void buf_add_json(buf *b, slice text);
 
 /* The text with a NUL after it, borrowed until the buffer next changes. */
 const char *buf_string(buf *b);
+
+/* Where a word first stands at or after `from`, or SIZE_MAX. */
+size_t buf_find(buf *b, size_t from, const char *word);
 
 void buf_drop_front(buf *b, size_t len);
 void buf_free(buf *b);

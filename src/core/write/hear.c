@@ -1,7 +1,6 @@
 /* Finding the spans of spoken text. An index of words tells which rules to try at a word. */
 #include "core/write/hear.h"
 
-#include <unicode/uchar.h>
 #include <utf8proc.h>
 
 #include "core/speak/classify.h"
@@ -87,12 +86,8 @@ static bool has_needed_word(hearer *h, uint32_t rule, size_t pos)
     size_t *at = &h->needed_at.at[rule];
     if (!p->rules[rule].needed_word)
         return true;
-    if (*at <= pos) {
-        const char *word = pack_string(p, p->rules[rule].needed_word);
-        const char *found =
-            memmem(h->words.at + pos + 1, h->words.len - pos - 1, word, strlen(word));
-        *at = found ? (size_t)(found - h->words.at) : SIZE_MAX;
-    }
+    if (*at <= pos)
+        *at = buf_find(&h->words, pos + 1, pack_string(p, p->rules[rule].needed_word));
     return *at - pos < LIMIT_REACH_BYTES;
 }
 
@@ -140,7 +135,8 @@ static void choose_rules(hearer *h)
     for (heard_word *w = h->batch.at + h->batch.n; w-- > h->batch.at;) {
         if (w->start < line_start) {
             const char *first = words + h->batch.at[0].start;
-            const char *line_break = memrchr(first, '\n', (size_t)(words + w->start - first));
+            const char *line_break =
+                slice_find_last((slice){first, (size_t)(words + w->start - first)}, '\n');
             line_start = line_break ? (size_t)(line_break - words) : 0;
             in_block = in_next_block = with_next = (pack_rule_set){0};
         }
@@ -261,13 +257,6 @@ sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, s
     }
     *span = (heard_span){.start = stop, .end = stop};
     return SAYSO_OK;
-}
-
-bool hear_is_unspaced(int32_t c)
-{
-    int kind = c < 0xE00 ? U_LB_ALPHABETIC : u_getIntPropertyValue(c, UCHAR_LINE_BREAK);
-    return kind == U_LB_IDEOGRAPHIC || kind == U_LB_COMPLEX_CONTEXT ||
-           kind == U_LB_CONDITIONAL_JAPANESE_STARTER;
 }
 
 static const pack_rule *rule_if_of_class(const pack *p, uint32_t place, slice class_name)

@@ -66,9 +66,6 @@ sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_
 /* Whether some rule writes this class. */
 bool hear_knows_class(const pack *p, slice class_name);
 
-/* Whether a letter belongs to a script that has no spaces between its words. */
-bool hear_is_unspaced(int32_t c);
-
 /* Tries one rule on the words from start to limit. It takes over *best if it reads further. */
 sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,
                        heard_span *best);

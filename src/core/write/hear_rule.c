@@ -1,4 +1,5 @@
 /* Reading one rule backwards. */
+#include "core/text/unicode.h"
 #include "core/write/hear.h"
 
 typedef struct parse {
@@ -150,7 +151,7 @@ static void print_digits(buf *out, slice written, int32_t zero)
 static bool cuts_word(const hearer *h, size_t end)
 {
     return pack_inside_word(&h->lang->pack, h->shapes.text, end) &&
-           !(h->may_end_unspaced && hear_is_unspaced(utf8_previous(h->shapes.text.at, &end)));
+           !(h->may_end_unspaced && unicode_is_unspaced(utf8_previous(h->shapes.text.at, &end)));
 }
 
 /* What is printed must be something that the rule itself would read: there is no 45th of March. */

@@ -5,6 +5,7 @@
 
 #include "core/text/error.h"
 #include "core/text/options.h"
+#include "core/text/unicode.h"
 #include "core/write/hear.h"
 #include "toolkit/formats/record.h"
 
@@ -36,8 +37,8 @@ uint32_t parse_next_letter(slice text, size_t *pos)
         return (uint32_t)(c == 0x2019 ? '\'' : utf8proc_tolower(utf8proc_toupper(c)));
     for (size_t next = *pos; *pos < text.len && parse_is_space(utf8_next(text.at, &next));)
         *pos = next;
-    if (*pos < text.len && (hear_is_unspaced(utf8_next(text.at, &(size_t){*pos})) ||
-                            (start && hear_is_unspaced(utf8_previous(text.at, &start)))))
+    if (*pos < text.len && (unicode_is_unspaced(utf8_next(text.at, &(size_t){*pos})) ||
+                            (start && unicode_is_unspaced(utf8_previous(text.at, &start)))))
         return (uint32_t)utf8proc_tolower(utf8_next(text.at, pos));
     return ' ';
 }

@@ -1,6 +1,7 @@
 /* The first layer: cutting a line into the longest phrases and values that the lexicon knows. */
 #include <utf8proc.h>
 
+#include "core/text/unicode.h"
 #include "toolkit/parse/parser.h"
 
 typedef enum kind { KIND_GAP, KIND_LETTER, KIND_MARK, KIND_DIGIT, KIND_UNSPACED, KIND_SIGN } kind;
@@ -14,7 +15,7 @@ static kind kind_of(int32_t c)
     if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)
         return KIND_DIGIT;
     if (category <= UTF8PROC_CATEGORY_LO)
-        return hear_is_unspaced(c) ? KIND_UNSPACED : KIND_LETTER;
+        return unicode_is_unspaced(c) ? KIND_UNSPACED : KIND_LETTER;
     if (category >= UTF8PROC_CATEGORY_SM && category <= UTF8PROC_CATEGORY_SO)
         return KIND_SIGN;
     return c == 0xFF05 || (c > 0 && c < 0x80 && strchr("%#&*/@\\", c)) ? KIND_SIGN : KIND_GAP;

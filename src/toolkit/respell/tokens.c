@@ -5,6 +5,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utext.h>
 
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
 bool is_white(int32_t c)
@@ -30,12 +31,6 @@ bool is_set_solid(int32_t c)
 {
     return (c >= 0x3001 && c <= 0x30FF) || (c >= 0x3400 && c <= 0x9FFF) ||
            (c >= 0xFF01 && c <= 0xFF9F) || (c >= 0x20000 && c <= 0x3FFFF);
-}
-
-static bool is_unspaced(int32_t c)
-{
-    return c >= 0xE00 &&
-           (is_set_solid(c) || u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT);
 }
 
 /* Whether one such character between letters leaves them one word, as in "it's" or "zu¬sammen". */
@@ -94,7 +89,7 @@ static size_t word_end(slice text, size_t end, bool is_cut, bool *has_unspaced)
     for (size_t next = end; next < text.len; end = next) {
         int32_t c = utf8_next(text.at, &next);
         if (is_word_letter(c) || is_attached(c))
-            *has_unspaced |= !is_cut && is_unspaced(c);
+            *has_unspaced |= !is_cut && unicode_is_unspaced(c);
         else if (next == text.len || !(is_inner_sign(c) || (is_cut && c == ' ')) ||
                  !is_word_letter(utf8_next(text.at, &next)))
             break;

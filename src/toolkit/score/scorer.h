@@ -138,9 +138,6 @@ static inline slice scorer_word(const sayso_scorer *s, uint32_t word)
 /* A lattice_normalizer: adds the text as the scorer's setting compares it, without readings. */
 void scorer_normalize(void *scorer, slice text, buf *out);
 
-/* Whether a character's script puts no spaces between words. */
-bool scorer_is_unspaced(int32_t c);
-
 /* ---- whisper.c, whisper_numbers.c ---- */
 
 void whisper_normalize(sayso_scorer *s, slice text, buf *out);

@@ -1,6 +1,7 @@
 /* Comparing one hypothesis with its references. */
 #include "core/text/error.h"
 #include "core/text/limit.h"
+#include "core/text/unicode.h"
 #include "toolkit/score/compare/spaces.h"
 #include "toolkit/score/scorer.h"
 
@@ -87,8 +88,8 @@ static void add_spaced(sayso_scorer *s, uint32_t number)
     if (!word.len)
         return;
     if (end && !(s->normalization == NORMALIZE_FAIR &&
-                 (scorer_is_unspaced(utf8_next(word.at, &start)) ||
-                  scorer_is_unspaced(utf8_previous(s->text.at, &end)))))
+                 (unicode_is_unspaced(utf8_next(word.at, &start)) ||
+                  unicode_is_unspaced(utf8_previous(s->text.at, &end)))))
         buf_add_byte(&s->text, ' ');
     buf_add(&s->text, word.at, word.len);
 }

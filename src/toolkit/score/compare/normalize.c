@@ -1,21 +1,13 @@
 /* Turning a stretch of text into the words that are compared. */
 #include <unicode/ubrk.h>
 #include <unicode/uchar.h>
-#include <unicode/uscript.h>
 
 #include "core/rules/words.h"
+#include "core/text/unicode.h"
 #include "toolkit/score/compare/spaces.h"
 #include "toolkit/score/scorer.h"
 
-enum { FIRST_UNSPACED = 0xE00, REPLACEMENT_CHARACTER = 0xFFFD };
-
-bool scorer_is_unspaced(int32_t c)
-{
-    return c >= FIRST_UNSPACED &&
-           (u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT ||
-            uscript_hasScript(c, USCRIPT_HAN) || uscript_hasScript(c, USCRIPT_HIRAGANA) ||
-            uscript_hasScript(c, USCRIPT_KATAKANA));
-}
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 /* Adds the text with a space at each of ICU's word breaks that an unspaced script touches. */
 static void add_with_breaks(sayso_scorer *s, slice text, buf *out)
@@ -33,8 +25,8 @@ static void add_with_breaks(sayso_scorer *s, slice text, buf *out)
         size_t before = (size_t)end;
         size_t after = (size_t)end;
         buf_add(out, text.at + start, (size_t)(end - start));
-        if (after < text.len && (scorer_is_unspaced(utf8_previous(text.at, &before)) ||
-                                 scorer_is_unspaced(utf8_next(text.at, &after))))
+        if (after < text.len && (unicode_is_unspaced(utf8_previous(text.at, &before)) ||
+                                 unicode_is_unspaced(utf8_next(text.at, &after))))
             buf_add_byte(out, ' ');
     }
     utext_close(&source);
@@ -74,7 +66,7 @@ static void add_folded(sayso_scorer *s, slice text, buf *out)
             out->at[out->len++] = ' ';
         else
             buf_add(out, text.at + start, pos - start);
-        has_unspaced |= scorer_is_unspaced(c);
+        has_unspaced |= unicode_is_unspaced(c);
     }
     if (has_unspaced) {
         buf *copy = &s->scratch[0];

@@ -1,0 +1,24 @@
+/* What the core asks of the library that it is linked into. libsayso has files and more steps; the
+ * core by itself (core/alone) has neither. Each also defines the lists of built-in packs. */
+#ifndef SAYSO_CORE_HOST_HOST_H
+#define SAYSO_CORE_HOST_HOST_H
+
+#include "core/text/buf.h"
+#include "sayso.h"
+
+/* The steps that a pipeline can name beside the core's. The last is NULL. */
+extern const struct step_type *const host_steps[];
+
+/* Adds a file's bytes, until it ends or is_enough() says so of those so far. */
+sayso_status host_read_bytes(const char *path, bool (*is_enough)(slice bytes, const void *context),
+                             const void *context, buf *out, sayso_error *error);
+
+/* Takes one line of a file, as valid UTF-8 without its end. Any failure stops the reading. */
+typedef sayso_status line_taker(void *context, slice line);
+
+sayso_status host_read_lines(const char *path, line_taker *take, void *context, sayso_error *error);
+
+/* Whether a file can be read only once. */
+bool host_is_pipe(const char *path);
+
+#endif
