@@ -16,6 +16,43 @@ static const char *const markdown_pieces[] = {
     "? ",  "。",     ",",          "\"",       "'",     "Dr.",      "U.S.", "The",     "word",
     "A",   "km",     "é",          "e\u0301",  "और",    "।",        "中",   NULL};
 
+static const char *const tag_pieces[] = {" ",
+                                         " ",
+                                         " ",
+                                         "\n",
+                                         "<unk>",
+                                         "</s>",
+                                         "<break time=\"1 s. A\"/>",
+                                         "[noise]",
+                                         "[Шум]",
+                                         "<|en|>",
+                                         "[pause:750ms]",
+                                         "<",
+                                         ">",
+                                         "[",
+                                         "]",
+                                         "|",
+                                         "noise",
+                                         "a=",
+                                         "\"",
+                                         "25",
+                                         "$",
+                                         "twenty",
+                                         "one",
+                                         "km",
+                                         "Dr.",
+                                         "p.m.",
+                                         "Lee",
+                                         ". ",
+                                         "-",
+                                         "é",
+                                         "\u0301",
+                                         "Q",
+                                         "q",
+                                         "और",
+                                         "a few more plain words ",
+                                         NULL};
+
 static const char *const ssml_pieces[] = {" ",
                                           " ",
                                           "\n",
@@ -81,6 +118,56 @@ static void any_chunking_gives_the_same_text_and_offsets(void **state)
                       ssml_pieces, n / 3);
     }
     sayso_languages_free(languages);
+}
+
+static size_t count_of(const char *text, const char *part)
+{
+    size_t n = 0;
+    for (; (text = strstr(text, part)); text++)
+        n++;
+    return n;
+}
+
+static void check_tags(const char *step, sayso_options *options, size_t n_texts, bool keeps_all)
+{
+    runner r = runner_new(step, options);
+    uint64_t seed = 3;
+    buf text = {0};
+    for (size_t i = 0; i < n_texts; i++) {
+        buf_clear(&text);
+        random_text(&seed, tag_pieces, i ? 1 + random_below(&seed, 14) : 500, &text);
+        runner_check_stream(r, buf_slice(&text), "words");
+        const char *out = runner_run(r, buf_slice(&text)).at;
+        for (size_t j = 4; keeps_all && j <= 10; j++)
+            if (count_of(out, tag_pieces[j]) < count_of(buf_string(&text), tag_pieces[j]))
+                fail_msg("%s: \"%s\" became \"%s\"", step, text.at, out);
+    }
+    buf_free(&text);
+    runner_free(r);
+}
+
+static void tags_pass_through_in_any_chunking(void **state)
+{
+    (void)state;
+    sayso_languages *languages;
+    assert_ok(sayso_languages_new(&languages, NULL));
+    const sayso_language_info *info;
+    for (size_t i = 0; (info = sayso_languages_at(languages, i)); i++) {
+        size_t n = strcmp(info->tag, "en") == 0 ? 3000 : 20;
+        check_tags("fold", options_of("lang", info->tag, NULL), n, true);
+        if (!strstr(info->steps, "speak"))
+            continue;
+        check_tags("speak", options_of("lang", info->tag, "asr", "true", NULL), n, true);
+        check_tags("speak",
+                   options_of("lang", info->tag, "sentences", "true", "max-sentence", "9",
+                              "offsets", "true", NULL),
+                   n, true);
+        if (strstr(info->steps, "write"))
+            check_tags("write", options_of("lang", info->tag, NULL), n, true);
+    }
+    sayso_languages_free(languages);
+    file_write("tags.tsv", BYTES("noise\tdin\n[noise] 25\tloud\n<unk>.*?</s>\t\tprotect\n"));
+    check_tags("speak", options_of("lexicon", "tags.tsv", NULL), 3000, false);
 }
 
 static void markdown_past_its_limits_streams_alike(void **state)
@@ -212,6 +299,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_chunking_gives_the_same_text_and_offsets),
+        cmocka_unit_test(tags_pass_through_in_any_chunking),
         cmocka_unit_test(markdown_past_its_limits_streams_alike),
         cmocka_unit_test(markdown_keeps_its_lines_and_sentences_their_length),
         cmocka_unit_test(ssml_comes_out_well_formed),

@@ -2,6 +2,7 @@
 #include "core/lattice/lattice.h"
 
 #include "core/lattice/lattice_span.h"
+#include "core/rules/tags.h"
 #include "core/rules/words.h"
 #include "core/speak/classify.h"
 #include "core/text/error.h"
@@ -14,6 +15,7 @@ typedef struct stored_word {
 
 typedef struct lattice_builder {
     classifier classifier;
+    tag_hider tags;
     byte_graph bytes;
     word_graph graph;
     bool is_shielded;
@@ -245,7 +247,12 @@ sayso_status lattice_build(lattice *l, const language *lang, slice line, sayso_e
     b->last_node = 0;
     b->failed = false;
     b->classifier.depth = CLASSIFY_EQUALS;
-    classifier_begin(&b->classifier, lang, line, true);
+    slice view;
+    sayso_status status = tags_hide_in_line(&b->tags, line, lang->lexicon, &view, error);
+    if (status != SAYSO_OK)
+        return status;
+    classifier_begin(&b->classifier, lang, view, true);
+    b->classifier.shapes.with_tags = line.at;
     return add_pieces(l, &lang->pack, line, error);
 }
 
@@ -268,6 +275,7 @@ void lattice_free(lattice *l)
     builder *b = l->builder;
     if (b) {
         classifier_free(&b->classifier);
+        tag_hider_free(&b->tags);
         byte_graph_free(&b->bytes);
         word_graph_free(&b->graph);
         VEC_FREE(b->words);

@@ -10,10 +10,34 @@ typedef struct search {
     shape_points *found;
     const char *start; /* the text at the origin */
     size_t in_sight;   /* how many bytes from there are within both the text and max_len */
+    bool is_beside;
 } search;
 
 enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
 enum { SOON_BYTES = 32 };
+
+/* The offset of the byte that lies len bytes from the origin. */
+static size_t offset_of(const search *s, pack_side side, size_t len)
+{
+    return side == PACK_RIGHT ? s->origin + len : s->origin - 1 - len;
+}
+
+static bool is_in_tag(const shape_matcher *m, size_t pos)
+{
+    return m->with_tags && m->with_tags[pos] != m->text.at[pos];
+}
+
+/* To a condition, tags and the spaces around them are one space: "Dr. <break/> Lee" is "Dr. Lee".
+ * Moves *len past those that lie there. True if their space has not been read yet. */
+static bool pass_tags(const search *s, pack_side side, size_t *len)
+{
+    const shape_matcher *m = s->m;
+    bool needs_space = !*len || m->text.at[offset_of(s, side, *len - 1)] != ' ';
+    while (*len < s->in_sight &&
+           (m->text.at[offset_of(s, side, *len)] == ' ' || is_in_tag(m, offset_of(s, side, *len))))
+        ++*len;
+    return needs_space;
+}
 
 /* Reads the character that lies *len bytes from the origin, and counts it. */
 INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
@@ -25,6 +49,9 @@ INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
             ++*len;
             return byte;
         }
+        if (byte == '\n' && s->is_beside && is_in_tag(s->m, offset_of(s, side, *len)) &&
+            pass_tags(s, side, len))
+            return ' ';
     }
     shape_matcher *m = s->m;
     size_t pos = side == PACK_RIGHT ? s->origin + *len : s->origin - *len;
@@ -136,10 +163,11 @@ INLINE void follow_characters(const search *s, pack_side side, shape_point from)
 
 /* Taking the open points nearest first means that none is ever opened twice. */
 INLINE void search_from(shape_matcher *m, pack_side side, uint32_t shape, size_t pos,
-                        size_t max_len, shape_points *found)
+                        size_t max_len, bool is_beside, shape_points *found)
 {
     size_t left = side == PACK_RIGHT ? m->text.len - pos : pos;
-    const search s = {m, pos, max_len, found, m->text.at + pos, left < max_len ? left : max_len};
+    const search s = {
+        m, pos, max_len, found, m->text.at + pos, left < max_len ? left : max_len, is_beside};
     shape_point point = {0, shape};
     found->n = m->open.n = 0;
     for (size_t i = 0;; point = m->open.at[i++]) {
@@ -151,7 +179,7 @@ INLINE void search_from(shape_matcher *m, pack_side side, uint32_t shape, size_t
 
 void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, shape_points *found)
 {
-    search_from(m, PACK_RIGHT, shape, pos, max_len, found);
+    search_from(m, PACK_RIGHT, shape, pos, max_len, false, found);
 }
 
 /* Most conditions fail within a few ASCII characters, and this finds that out at little cost. It
@@ -178,9 +206,9 @@ static bool search_beside(shape_matcher *m, uint32_t shape, pack_side side, size
 {
     bool was_pending = m->pending;
     if (side == PACK_RIGHT)
-        shape_match(m, shape, pos, LIMIT_REACH_BYTES, &m->found);
+        search_from(m, PACK_RIGHT, shape, pos, LIMIT_REACH_BYTES, true, &m->found);
     else
-        search_from(m, PACK_LEFT, shape, pos, LIMIT_REACH_BYTES, &m->found);
+        search_from(m, PACK_LEFT, shape, pos, LIMIT_REACH_BYTES, true, &m->found);
     VEC_EACH (point, m->found) {
         size_t edge = side == PACK_RIGHT ? pos + point->len : pos - point->len;
         if (point->len < LIMIT_REACH_BYTES && pack_inside_word(m->pack, m->text, edge))

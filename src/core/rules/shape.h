@@ -19,6 +19,9 @@ typedef struct shape_matcher {
     bool final;   /* no more text will come */
     bool pending; /* some answer since this was last cleared may change when more text comes */
     bool failed;  /* memory ran out */
+    /* If line breaks in `text` may stand for tags (tags.h), the text as it was. No match holds a
+     * tag, but a condition looks through it. */
+    const char *with_tags;
     shape_points open, found;
 } shape_matcher;
 

@@ -2,7 +2,7 @@
  * with the hints before it, and passed over if none does. */
 #include "core/speak/hints.h"
 
-enum { MAX_OFFERS = 8, MAX_FAILURES = 32 };
+enum { MAX_OFFERS = 8, MAX_FAILURES = 32, MAX_NEIGHBOUR_BYTES = 2 * LIMIT_REACH_BYTES };
 
 /* What one hint would like, best first: an ending may fit several cases. */
 typedef struct offers {
@@ -32,6 +32,20 @@ static bool add_offer(void *context, size_t end, feature_set features)
     return o->n == MAX_OFFERS;
 }
 
+/* A neighbour has line breaks only for its tags. With the spaces around them they are one space. */
+static slice without_tags(slice text, char room[MAX_NEIGHBOUR_BYTES])
+{
+    if (text.len > MAX_NEIGHBOUR_BYTES || !memchr(text.at, '\n', text.len))
+        return text;
+    size_t len = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        bool is_gap = text.at[i] == ' ' || text.at[i] == '\n';
+        if (!is_gap || !len || room[len - 1] != ' ')
+            room[len++] = (char)(is_gap ? ' ' : text.at[i]);
+    }
+    return (slice){room, len};
+}
+
 static void read_hint(classifier *c, const pack_hint *hint, size_t pos, offers *o)
 {
     const pack *p = &c->lang->pack;
@@ -47,7 +61,8 @@ static void read_hint(classifier *c, const pack_hint *hint, size_t pos, offers *
     slice text = {c->shapes.text.at + (hint->side == PACK_LEFT ? pos - len : pos), len};
     fields neighbour;
     bool matched = false;
-    text = pack_fold_text(p, text, &c->folded_neighbour);
+    char room[MAX_NEIGHBOUR_BYTES];
+    text = pack_fold_text(p, without_tags(text, room), &c->folded_neighbour);
     sayso_status status = c->folded_neighbour.failed
                               ? SAYSO_ERROR_MEMORY
                               : fields_split(c->lang->patterns, &c->splitter, hint->pattern, text,

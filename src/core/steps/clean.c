@@ -8,6 +8,8 @@
 
 typedef struct cleaner {
     rewrite_window window;
+    tag_hider tags;
+    slice view; /* what the rules see: the text, for `fold` with its tags hidden */
     buf text, details;
     unsigned move; /* at the start of the open text */
     bool has_begun, is_in_window;
@@ -80,6 +82,17 @@ static step_label label_of(cleaner *c, const script *s, const rewrite_change *ch
     return label;
 }
 
+/* The window starts at `origin`. What stands in for a byte of a tag becomes that byte again. */
+static inline void add_cell(const cleaner *c, const step_io *io, size_t origin,
+                            const rewrite_cell *cell, buf *out)
+{
+    size_t pos = origin + cell->start;
+    if (cell->c == TAG_AS_WORD && pos < c->view.len && c->view.at[pos] == TAG_AS_WORD)
+        buf_add_byte(out, io->text.at[pos]);
+    else
+        buf_add_char(out, cell->c);
+}
+
 static void put_changes(cleaner *c, const script *s, step_io *io)
 {
     const rewrite_window *w = &c->window;
@@ -93,7 +106,7 @@ static void put_changes(cleaner *c, const script *s, step_io *io)
         buf_clear(&c->text);
         for (; cell < w->done.n && w->done.at[cell].start < end; cell++)
             if (w->done.at[cell].start >= changes->start)
-                buf_add_char(&c->text, w->done.at[cell].c);
+                add_cell(c, io, origin, &w->done.at[cell], &c->text);
         step_label label = label_of(c, s, changes, n);
         io->out->failed |= c->text.failed || c->details.failed;
         step_keep(io, origin + changes->start);
@@ -109,27 +122,25 @@ static void put_window(cleaner *c, const script *s, step_io *io)
         return;
     }
     VEC_EACH (cell, c->window.done)
-        buf_add_char(io->out, cell->c);
+        add_cell(c, io, io->settled, cell, io->out);
     io->settled += c->window.n_read_bytes;
 }
 
-static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
+static sayso_status rewrite(const script *s, cleaner *c, step_io *io, sayso_error *error)
 {
-    const script *s = step;
-    cleaner *c = state;
     if (!c->has_begun)
         c->move = s->machine->start;
     c->has_begun = true;
     for (;;) {
         if (!c->is_in_window) {
             size_t cut = io->settled;
-            c->is_in_window = rewrite_skip(s, io->text, io->final, &cut, &c->move);
+            c->is_in_window = rewrite_skip(s, c->view, io->final, &cut, &c->move);
             step_keep(io, cut);
             if (!c->is_in_window)
                 return SAYSO_OK;
             rewrite_open(&c->window, c->move, io->edits != NULL);
         }
-        slice open = {io->text.at + io->settled, io->text.len - io->settled};
+        slice open = {c->view.at + io->settled, c->view.len - io->settled};
         sayso_status status = rewrite_run(&c->window, s, open, io->final, error);
         if (status != SAYSO_OK || !c->window.is_closed)
             return status;
@@ -139,26 +150,43 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
     }
 }
 
+static sayso_status run_clean(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    cleaner *c = state;
+    c->view = io->text;
+    return rewrite(step, c, io, error);
+}
+
+static sayso_status run_fold(const void *step, void *state, step_io *io, sayso_error *error)
+{
+    cleaner *c = state;
+    sayso_status status =
+        tags_hide(&c->tags, step_tag_input(io), TAG_AS_WORD, NULL, &c->view, error);
+    return status == SAYSO_OK ? rewrite(step, c, io, error) : status;
+}
+
 static void reset(void *state)
 {
     cleaner *c = state;
     c->has_begun = c->is_in_window = false;
+    tag_hider_reset(&c->tags);
 }
 
 static void release(void *state)
 {
     cleaner *c = state;
     rewrite_free(&c->window);
+    tag_hider_free(&c->tags);
     buf_free(&c->text);
     buf_free(&c->details);
 }
 
-#define REWRITING_STEP(step_name, open_function)                                                   \
+#define REWRITING_STEP(step_name, open_function, run_function)                                     \
     {                                                                                              \
         .name = (step_name), .open = (open_function), .close = close_job,                          \
-        .state_size = sizeof(cleaner), .reset = reset, .release = release, .run = run              \
+        .state_size = sizeof(cleaner), .reset = reset, .release = release, .run = (run_function)   \
     }
 
-const step_type clean_step = REWRITING_STEP("clean", open_clean);
-const step_type implied_clean_step = REWRITING_STEP("clean", open_implied);
-const step_type fold_step = REWRITING_STEP("fold", open_fold);
+const step_type clean_step = REWRITING_STEP("clean", open_clean, run_clean);
+const step_type implied_clean_step = REWRITING_STEP("clean", open_implied, run_clean);
+const step_type fold_step = REWRITING_STEP("fold", open_fold, run_fold);

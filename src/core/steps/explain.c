@@ -6,6 +6,7 @@
 
 typedef struct explainer {
     classifier classifier;
+    tag_hider tags;
     buf report;
 } explainer;
 
@@ -56,9 +57,15 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
     e->classifier.depth = CLASSIFY_ALL;
     for (slice line; step_next_line(io, &line); step_end_line(io)) {
         buf_clear(&e->report);
-        classifier_begin(&e->classifier, step, line, true);
+        const language *lang = step;
+        slice view;
+        sayso_status status = tags_hide_in_line(&e->tags, line, lang->lexicon, &view, error);
+        if (status != SAYSO_OK)
+            return status;
+        classifier_begin(&e->classifier, lang, view, true);
+        e->classifier.shapes.with_tags = line.at;
         for (candidate span = {0}; span.end < line.len;) {
-            sayso_status status = classifier_next(&e->classifier, span.end, &span, error);
+            status = classifier_next(&e->classifier, span.end, &span, error);
             if (status != SAYSO_OK)
                 return status;
             VEC_EACH (c, e->classifier.candidates)
@@ -76,6 +83,7 @@ static void release(void *state)
 {
     explainer *e = state;
     classifier_free(&e->classifier);
+    tag_hider_free(&e->tags);
     buf_free(&e->report);
 }
 

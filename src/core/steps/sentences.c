@@ -114,7 +114,12 @@ static size_t find_end(const step_io *io, size_t start, size_t max_chars)
             space = at;
         else if (n && (c < 0x80 || !unicode_is_in(c, CATEGORY_MARK)))
             letter = at;
-        if (n == max_chars)
+        size_t n_tag_bytes = c == '<' || c == '[' ? tag_len(io->text, at, io->final) : 0;
+        if (n_tag_bytes == TAG_UNDECIDED)
+            return SIZE_MAX;
+        for (; pos < at + n_tag_bytes; n++) /* a tag is never split */
+            utf8_next(io->text.at, &pos);
+        if (n >= max_chars && at > start)
             return clause ? clause : space ? space : letter ? letter : at;
         last = c;
     }

@@ -7,6 +7,7 @@
 
 typedef struct speaker {
     classifier classifier;
+    tag_hider tags;
     buf details;
     bool after_span;   /* the output so far ends with a span */
     bool ends_in_word; /* and that span wants a space before another word */
@@ -56,13 +57,15 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
     s->after_span = true;
 }
 
-/* Starts a line for each sentence that starts in the plain text up to `end`, or right there. */
-static void break_sentences(speaker *s, const pack *p, size_t end, step_io *io)
+/* Starts a line for each sentence that starts in the plain text up to `end`, or right there. `view`
+ * has its tags hidden: one may start a sentence, but none starts inside it. */
+static void break_sentences(speaker *s, const pack *p, slice view, size_t end, step_io *io)
 {
     size_t origin = io->origin[EDIT_IN];
     for (size_t pos = io->settled; pos <= end && pos < io->text.len; utf8_next(io->text.at, &pos)) {
-        if (sentence_starts_at(io->text, pos,
-                               s->plain_from > origin ? s->plain_from - origin : 0)) {
+        bool is_in_tag = pos && view.at[pos - 1] != io->text.at[pos - 1];
+        if (!is_in_tag && sentence_starts_at(io->text, pos,
+                                             s->plain_from > origin ? s->plain_from - origin : 0)) {
             keep_plain(s, p, pos, io);
             step_put(io, pos, "\n");
             s->plain_from = origin + pos;
@@ -74,14 +77,20 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
                           sayso_error *error)
 {
     s->classifier.depth = io->edits ? CLASSIFY_RIVAL : CLASSIFY_WINNER;
-    classifier_begin(&s->classifier, lang, io->text, io->final);
+    slice text;
+    sayso_status status =
+        tags_hide(&s->tags, step_tag_input(io), TAG_AS_LINE_BREAK, lang->lexicon, &text, error);
+    if (status != SAYSO_OK)
+        return status;
+    classifier_begin(&s->classifier, lang, text, io->final);
+    s->classifier.shapes.with_tags = io->text.at;
     for (;;) {
         candidate span;
-        sayso_status status = classifier_next(&s->classifier, io->settled, &span, error);
+        status = classifier_next(&s->classifier, io->settled, &span, error);
         if (status != SAYSO_OK)
             return status;
         if (splits)
-            break_sentences(s, &lang->pack, span.start, io);
+            break_sentences(s, &lang->pack, text, span.start, io);
         keep_plain(s, &lang->pack, span.start, io);
         if (!span.rule)
             return SAYSO_OK;
@@ -109,12 +118,14 @@ static void reset(void *state)
     speaker *s = state;
     s->after_span = false;
     s->plain_from = 0;
+    tag_hider_reset(&s->tags);
 }
 
 static void release(void *state)
 {
     speaker *s = state;
     classifier_free(&s->classifier);
+    tag_hider_free(&s->tags);
     buf_free(&s->details);
 }
 

@@ -42,10 +42,14 @@ static sayso_status run_words(const void *step, void *state, step_io *io, sayso_
     for (size_t end; io->settled < io->text.len && (end = find_word_end(io)) != SIZE_MAX;) {
         if (end > io->settled) {
             step_replace(io, end, (slice){io->text.at + io->settled, end - io->settled}, &label);
-        } else {
-            utf8_next(io->text.at, &end);
-            step_keep(io, end);
+            continue;
         }
+        size_t len = tag_len(io->text, end, io->final);
+        if (len == TAG_UNDECIDED)
+            break;
+        if (!len)
+            utf8_next(io->text.at, &end);
+        step_keep(io, end + len);
     }
     return SAYSO_OK;
 }
@@ -80,12 +84,26 @@ static void put_lower(transcript *t, step_io *io, size_t end)
     t->wants_space = false;
 }
 
+/* A tag stands apart, like a word. */
+static void put_tag(transcript *t, step_io *io, size_t end)
+{
+    if (t->has_words)
+        step_put(io, io->settled, " ");
+    step_keep(io, end);
+    t->has_words = t->wants_space = true;
+}
+
 static sayso_status run_asr(const void *step, void *state, step_io *io, sayso_error *error)
 {
     transcript *t = state;
     (void)step, (void)error;
     for (size_t end; io->settled < io->text.len && (end = find_word_end(io)) != SIZE_MAX;) {
-        if (end > io->settled) {
+        size_t n_tag_bytes = tag_len(io->text, io->settled, io->final);
+        if (n_tag_bytes == TAG_UNDECIDED)
+            break;
+        if (n_tag_bytes) {
+            put_tag(t, io, end + n_tag_bytes);
+        } else if (end > io->settled) {
             put_lower(t, io, end);
         } else if (utf8_next(io->text.at, &end) == '\n') {
             step_keep(io, end);

@@ -8,6 +8,7 @@
 #ifndef SAYSO_CORE_STEPS_STEP_H
 #define SAYSO_CORE_STEPS_STEP_H
 
+#include "core/rules/tags.h"
 #include "core/text/edits.h"
 #include "sayso.h"
 
@@ -43,6 +44,11 @@ void step_replace(step_io *io, size_t end, slice with, const step_label *label);
 static inline void step_put(step_io *io, size_t end, const char *with)
 {
     step_replace(io, end, slice_of(with), &(step_label){0});
+}
+
+static inline tag_input step_tag_input(const step_io *io)
+{
+    return (tag_input){io->text, io->settled, io->origin[EDIT_IN], io->final};
 }
 
 /* For steps that work on whole lines: finds the next one that is complete, without its line break.

@@ -8,6 +8,7 @@ enum { TAIL_BYTES = 32 };
 typedef struct writer {
     hearer hearer;
     user_search user;
+    tag_hider tags;
     buf tail;          /* the end of the output, which a stream may have handed on by now */
     size_t tail_up_to; /* how much of io->out it has taken in */
 } writer;
@@ -16,7 +17,7 @@ typedef struct writer {
 static sayso_status next_span(writer *w, const language *lang, const step_io *io, heard_span *span,
                               sayso_error *error)
 {
-    user_match match = {.state = USER_NONE, .start = io->text.len};
+    user_match match = {.state = USER_NONE, .start = w->user.text.len};
     sayso_status status =
         lang->lexicon ? user_search_next(&w->user, io->settled, &match, error) : SAYSO_OK;
     if (status == SAYSO_OK)
@@ -108,10 +109,15 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
 {
     const language *lang = step;
     writer *w = state;
-    hearer_begin(&w->hearer, lang, io->text, io->final);
-    user_search_begin(&w->user, lang->lexicon, io->text, io->final);
+    slice text;
+    sayso_status status =
+        tags_hide(&w->tags, step_tag_input(io), TAG_AS_LINE_BREAK, lang->lexicon, &text, error);
+    if (status != SAYSO_OK)
+        return status;
+    hearer_begin(&w->hearer, lang, text, io->final);
+    user_search_begin(&w->user, lang->lexicon, text, io->final);
     w->tail_up_to = io->out->len;
-    sayso_status status = write_spans(w, lang, io, error);
+    status = write_spans(w, lang, io, error);
     if (status != SAYSO_OK)
         return status;
     update_tail(w, io);
@@ -122,6 +128,7 @@ static void reset(void *state)
 {
     writer *w = state;
     buf_clear(&w->tail);
+    tag_hider_reset(&w->tags);
 }
 
 static void release(void *state)
@@ -130,6 +137,7 @@ static void release(void *state)
     buf_free(&w->tail);
     hearer_free(&w->hearer);
     user_search_free(&w->user);
+    tag_hider_free(&w->tags);
 }
 
 const step_type write_step = {.name = "write",

@@ -180,6 +180,9 @@ enum {
     LIMIT_LEXICON_PATTERNS = 1000,
     LIMIT_LEXICON_PATTERN_STEPS = 10000000,
 
+    /* A tag with attributes in plain text, which an <audio> with its address still fits. */
+    LIMIT_ELEMENT_BYTES = 512,
+
     /* How far Markdown is read ahead: to the end of a link's text, and of anything else. */
     LIMIT_MARKDOWN_LINK_BYTES = 256,
     LIMIT_MARKDOWN_AHEAD_BYTES = 2048,

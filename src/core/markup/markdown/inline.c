@@ -124,6 +124,14 @@ static bool find_tag(md_cursor *c, md_move *m)
     return false;
 }
 
+/* A voice's own tag is kept whole, so that nothing in it is taken for markup. */
+static bool find_voice_tag(md_cursor *c, md_move *m)
+{
+    size_t len = tag_len(c->text, (size_t)(c->open.at - c->text.at), c->final);
+    c->starved |= len == TAG_UNDECIDED;
+    return len && len != TAG_UNDECIDED && md_keep(c, m, len);
+}
+
 static bool find_entity(md_cursor *c, md_move *m)
 {
     static const char *const entities[][2] = {{"&amp;", "&"},   {"&lt;", "<"},   {"&gt;", ">"},
@@ -162,9 +170,9 @@ static bool find_markup(md_cursor *c, md_move *m)
         return md_find_formula(c, m);
     case '!':
     case '[':
-        return find_link(c, m);
+        return find_link(c, m) || find_voice_tag(c, m);
     case '<':
-        return md_find_url(c, m) || find_tag(c, m);
+        return md_find_url(c, m) || find_tag(c, m) || find_voice_tag(c, m);
     case '&':
         return find_entity(c, m);
     case '\\':

@@ -160,6 +160,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         if (starts_text(step, &s->line, io->text.at[before]))
             put_gap(&s->line, io);
         md_cursor c = {.settings = step,
+                       .text = io->text,
                        .open = {io->text.at + io->settled, io->text.len - io->settled},
                        .before = before ? utf8_previous(io->text.at, &before) : '\n',
                        .final = io->final,

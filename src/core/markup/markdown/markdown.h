@@ -57,8 +57,8 @@ enum { MD_OUT_OF_SIGHT = -1 };
 
 typedef struct md_cursor {
     const md_settings *settings;
-    slice open;
-    int32_t before; /* the character before the open text */
+    slice text, open; /* the open text is the end of the other */
+    int32_t before;   /* the character before the open text */
     bool final;
     bool starved; /* it looked at text that has not come yet */
     buf *scratch; /* for what a move says */
