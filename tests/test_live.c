@@ -305,5 +305,5 @@ int main(void)
         cmocka_unit_test(ssml_comes_out_well_formed),
         cmocka_unit_test(only_what_may_change_is_held),
         cmocka_unit_test(threads_share_the_languages_that_ssml_opens)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
