@@ -403,6 +403,12 @@ SAYSO_API sayso_status sayso_sieve_run(sayso_sieve *sieve, const char *name, siz
                                        sayso_text text, const char *lang, const sayso_row **out,
                                        sayso_error *error);
 
+/* The same, with the row's value of the field that "dedupe-key" names. A row whose key is empty or
+ * NULL is no duplicate. */
+SAYSO_API sayso_status sayso_sieve_run_keyed(sayso_sieve *sieve, const char *name, size_t line,
+                                             sayso_text text, const char *lang, sayso_text key,
+                                             const sayso_row **out, sayso_error *error);
+
 /* Stores up to *len_bytes more of a file and sets that to their number, which is 0 only at the end.
  * False if the reading failed. */
 typedef bool sayso_read(void *context, char *bytes, size_t *len_bytes);
@@ -423,6 +429,18 @@ SAYSO_API sayso_status sayso_sieve_next(sayso_sieve *sieve, const sayso_row **ou
 
 /* Turns the row that was given last into a reject, because an earlier one had its key. */
 SAYSO_API sayso_status sayso_sieve_reject_duplicate(sayso_sieve *sieve, sayso_error *error);
+
+/* For a caller that gives one sieve all the rows: from now on it finds the duplicates itself, if
+ * its options ask for that. */
+SAYSO_API void sayso_sieve_drop_duplicates(sayso_sieve *sieve);
+
+/* Checks the caller's files as a job checks its own. It is SAYSO_ERROR_USAGE if an output leads to
+ * an input, to a file of the options or to another output. *mode is the permissions that outputs
+ * may have so as to be no more readable than those files, and than any folders among the inputs. */
+SAYSO_API sayso_status sayso_sieve_check_files(const sayso_sieve *sieve, const char *const *inputs,
+                                               size_t n_inputs, const char *const *outputs,
+                                               size_t n_outputs, unsigned *mode,
+                                               sayso_error *error);
 
 SAYSO_API void sayso_sieve_free(sayso_sieve *sieve);
 

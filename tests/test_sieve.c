@@ -237,6 +237,43 @@ static void bare_texts_are_judged_whichever_allocation_fails(void **state)
     sayso_options_free(options);
 }
 
+static sayso_status drop_by_key(void *options)
+{
+    static const char *const keys[] = {"a", "A", "a", "", "", NULL};
+    const char *inputs[] = {"/dev/null", "."};
+    const char *outputs[] = {"new/b", "./new/x/../b"};
+    unsigned mode;
+    sayso_sieve *sieve;
+    sayso_status status = sayso_sieve_new("", options, &sieve, NULL);
+    if (status == SAYSO_OK)
+        sayso_sieve_drop_duplicates(sieve);
+    for (size_t i = 0; status == SAYSO_OK && i < COUNT_OF(keys); i++) {
+        const sayso_row *row;
+        sayso_text key = {keys[i], keys[i] ? strlen(keys[i]) : 0};
+        status =
+            sayso_sieve_run_keyed(sieve, "t", i + 1, as_text(BYTES("x")), NULL, key, &row, NULL);
+        if (status == SAYSO_OK)
+            assert_int_equal(row->reason != NULL, i == 2);
+    }
+    if (status == SAYSO_OK)
+        status = sayso_sieve_check_files(sieve, inputs, 2, outputs, 1, &mode, NULL);
+    if (status == SAYSO_OK) {
+        status = sayso_sieve_check_files(sieve, inputs, 2, outputs, 2, &mode, NULL);
+        assert_int_not_equal(status, SAYSO_OK);
+        status = status == SAYSO_ERROR_USAGE ? SAYSO_OK : status;
+    }
+    sayso_sieve_free(sieve);
+    return status;
+}
+
+static void a_lone_sieve_finds_duplicates_and_checks_files(void **state)
+{
+    (void)state;
+    sayso_options *options = options_of("dedupe-key", "url", NULL);
+    alloc_refuse_each(drop_by_key, options);
+    sayso_options_free(options);
+}
+
 static void a_bare_text_has_the_key_of_its_row_in_a_file(void **state)
 {
     (void)state;
@@ -309,6 +346,7 @@ int main(void)
         cmocka_unit_test(whole_files_come_out_as_from_a_job),
         cmocka_unit_test(parts_join_to_the_whole_whichever_allocation_fails),
         cmocka_unit_test(bare_texts_are_judged_whichever_allocation_fails),
+        cmocka_unit_test(a_lone_sieve_finds_duplicates_and_checks_files),
         cmocka_unit_test(a_bare_text_has_the_key_of_its_row_in_a_file),
         cmocka_unit_test(failures_name_their_place),
         cmocka_unit_test(names_are_known_as_in_a_folder)};

@@ -1,4 +1,4 @@
-/* Sieves, for sayso.spark. A worker of Spark's has one thread, so they keep the GIL. */
+/* Sieves, for Parquet and for Spark. Their callers have one thread, so they keep the GIL. */
 #include "python/native.h"
 
 /* How much of a file's output is gathered before it is handed over. */
@@ -88,6 +88,43 @@ static PyObject *sieve_knows_name(PyObject *Py_UNUSED(module), PyObject *args)
     const char *name;
     return PyArg_ParseTuple(args, "s", &name) ? PyBool_FromLong(sayso_sieve_knows_name(name))
                                               : NULL;
+}
+
+static PyObject *sieve_drop_duplicates(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    file_sieve *s;
+    if (!PyArg_ParseTuple(args, "O&", to_sieve, &s))
+        return NULL;
+    sayso_sieve_drop_duplicates(s->sieve);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *sieve_check_files(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    file_sieve *s;
+    PyObject *inputs;
+    PyObject *outputs;
+    if (!PyArg_ParseTuple(args, "O&O!O!", to_sieve, &s, &PyList_Type, &inputs, &PyList_Type,
+                          &outputs))
+        return NULL;
+    Py_ssize_t n_inputs = PyList_Size(inputs);
+    Py_ssize_t n = n_inputs + PyList_Size(outputs);
+    const char **paths = (const char **)PyMem_Calloc((size_t)n + 1, sizeof *paths);
+    if (!paths)
+        return PyErr_NoMemory();
+    bool is_sound = true;
+    for (Py_ssize_t i = 0; is_sound && i < n; i++)
+        is_sound =
+            (paths[i] = PyBytes_AsString(i < n_inputs ? PyList_GetItem(inputs, i)
+                                                      : PyList_GetItem(outputs, i - n_inputs))) !=
+            NULL;
+    unsigned mode = 0;
+    sayso_error error = {0};
+    is_sound =
+        is_sound && sayso_sieve_check_files(s->sieve, paths, (size_t)n_inputs, paths + n_inputs,
+                                            (size_t)(n - n_inputs), &mode, &error) == SAYSO_OK;
+    PyMem_Free((void *)paths);
+    return is_sound ? PyLong_FromUnsignedLong(mode) : fail(&error);
 }
 
 /* ---- Gathering rows ---- */
@@ -211,11 +248,11 @@ static bool get_text(PyObject *list, Py_ssize_t index, sayso_text *out)
 
 /* The row's result, or None if it is rejected. */
 static PyObject *run_text(harvest *h, sayso_sieve *sieve, const char *name, size_t line,
-                          sayso_text text, const char *lang)
+                          sayso_text text, const char *lang, sayso_text key)
 {
     sayso_error error;
     const sayso_row *row;
-    if (sayso_sieve_run(sieve, name, line, text, lang, &row, &error) != SAYSO_OK)
+    if (sayso_sieve_run_keyed(sieve, name, line, text, lang, key, &row, &error) != SAYSO_OK)
         return fail(&error);
     if (!harvest_add(h, sieve, row))
         return NULL;
@@ -231,26 +268,32 @@ static PyObject *sieve_run(PyObject *Py_UNUSED(module), PyObject *args)
     Py_ssize_t line;
     PyObject *texts;
     PyObject *langs;
+    PyObject *keys;
     harvest h = {0};
-    if (!PyArg_ParseTuple(args, "O&snO!Oz#", to_sieve, &s, &name, &line, &PyList_Type, &texts,
-                          &langs, &h.firsts, &h.firsts_len_bytes))
+    if (!PyArg_ParseTuple(args, "O&snO!OOz#", to_sieve, &s, &name, &line, &PyList_Type, &texts,
+                          &langs, &keys, &h.firsts, &h.firsts_len_bytes))
         return NULL;
     PyObject *kept = (h.reasons = PyDict_New()) ? PyList_New(0) : NULL;
     for (Py_ssize_t i = 0; kept && i < PyList_Size(texts); i++) {
         sayso_text text;
         sayso_text lang;
-        bool has_both = get_text(texts, i, &text) && get_text(langs, i, &lang);
-        append_or_clear(&kept,
-                        has_both ? run_text(&h, s->sieve, name, (size_t)(line + i), text, lang.text)
-                                 : NULL);
+        sayso_text key;
+        bool has_all =
+            get_text(texts, i, &text) && get_text(langs, i, &lang) && get_text(keys, i, &key);
+        append_or_clear(
+            &kept, has_all ? run_text(&h, s->sieve, name, (size_t)(line + i), text, lang.text, key)
+                           : NULL);
     }
     return harvest_finish(&h, kept);
 }
 
-PyMethodDef sieve_functions[] = {{"new_sieve", new_sieve, METH_VARARGS, NULL},
-                                 {"sieve_open", sieve_open, METH_VARARGS, NULL},
-                                 {"sieve_skip_to", sieve_skip_to, METH_VARARGS, NULL},
-                                 {"sieve_take", sieve_take, METH_VARARGS, NULL},
-                                 {"sieve_run", sieve_run, METH_VARARGS, NULL},
-                                 {"sieve_knows_name", sieve_knows_name, METH_VARARGS, NULL},
-                                 {0}};
+PyMethodDef sieve_functions[] = {
+    {"new_sieve", new_sieve, METH_VARARGS, NULL},
+    {"sieve_open", sieve_open, METH_VARARGS, NULL},
+    {"sieve_skip_to", sieve_skip_to, METH_VARARGS, NULL},
+    {"sieve_take", sieve_take, METH_VARARGS, NULL},
+    {"sieve_drop_duplicates", sieve_drop_duplicates, METH_VARARGS, NULL},
+    {"sieve_check_files", sieve_check_files, METH_VARARGS, NULL},
+    {"sieve_run", sieve_run, METH_VARARGS, NULL},
+    {"sieve_knows_name", sieve_knows_name, METH_VARARGS, NULL},
+    {0}};

@@ -59,7 +59,40 @@ class Filters(CorpusTest):
 
     def test_duplicates(self):
         self.assert_filters(["--steps=speak", "--dedupe"], ["Pay $5!", "pay six", "...", "!"],
-                            {"PAY five dollars": "duplicate"})
+                            {"PAY five dollars!": "duplicate"})
+
+    def test_only_case_and_spacing_are_no_difference(self):
+        self.assert_filters(["--dedupe"],
+                            ["You left.", "You left?", "You left", "It is -5", "It is 5", "1 2",
+                             "12", "عَلَّمَ", "عَلِمَ", "Maße", "Masse", "café", "cafe", "οδός"],
+                            dict.fromkeys([" you \u00a0LEFT? ", "CAFE\u0301", "ΟΔΌΣ"],
+                                          "duplicate"))
+        self.assert_filters(["--dedupe", "-l", "tr"], ["sir", "SIR"],
+                            {"sır": "duplicate", "SİR": "duplicate"})
+
+    def test_duplicates_of_the_folded_text(self):
+        self.assert_filters(["--dedupe-key=folded"], ["You left.", "...", "!"],
+                            {"you left?": "duplicate"})
+
+    def test_duplicates_of_a_field(self):
+        urls = ["a", "A", "a", "", "", None, None, 7, 7]
+        self.file("a.jsonl", "".join(json.dumps({"text": str(i), "meta": {"url": url}}) + "\n"
+                                     for i, url in enumerate(urls)))
+        rows = self.output("corpus", "-q", "--dedupe-key=meta.url", "a.jsonl").splitlines()
+        self.assertEqual("".join(json.loads(row)["text"] for row in rows), "0134567")
+        self.file("a.csv", "text,folded\na,1\nb,1\na,2\n")
+        self.assertEqual(self.output("corpus", "-q", "--dedupe-key=field:folded", "a.csv"),
+                         "text,folded\na,1\na,2\n")
+        self.file("a.txt", "a\n")
+        for name, status in ("a.jsonl", 1), ("a.csv", 1), ("a.txt", 2):
+            self.assertIn('"uri"', self.message("corpus", "--dedupe-key=uri", name, status=status))
+
+    def test_parquet_is_shown_the_way(self):
+        self.file("in/a.parquet", b"PAR1\x15\0")
+        for name in "in", "in/a.parquet":
+            self.assertIn("sayso[parquet]", self.message("corpus", name, "-o", "out", status=1))
+        self.assertIn("not converted",
+                      self.message("corpus", "-t", "a", "-o", "a.parquet", status=2))
 
     def test_a_wrong_value_is_wrong_usage(self):
         for flag in ("--min-length=-1", "--min-script=80", "--script=Elvish", "--alphabet=[z-a]",

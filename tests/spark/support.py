@@ -18,9 +18,9 @@ FILTERS = ["--min-length", "8", "--max-length", "70", "--min-script", "0.6"]
 
 
 def texts(n, seed):
-    """Some are duplicates, exactly or once they are folded, and some fail each filter."""
+    """Some are duplicates, exactly or but for case, and some fail each filter."""
     rng = random.Random(seed)
-    shapes = ["Zorp paid ${} for it.", "zorp PAID ${} for it", "Gate {} is “shut”", "Hi", "",
+    shapes = ["Zorp paid ${} for it.", "Zorp PAID ${} for it.", "Gate {} is “shut”", "Hi", "",
               "Это было в {} году", "ﬁne, no digit", "{} km " * 9, "on\ttime at {}%"]
     return [rng.choice(shapes).format(*[rng.randrange(60)] * 9) for _ in range(n)]
 

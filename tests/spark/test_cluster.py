@@ -88,6 +88,13 @@ class Cluster(SparkTest):
         self.assertGreater(len(self.pieces_of("a.jsonl")), 1)
         self.assertIn("zorp the great", Path("expected/a/b.txt").read_text())
 
+    def test_duplicates_of_a_field_are_the_commands(self):
+        self.file("in/a.jsonl", "".join(json.dumps({"text": str(i), "url": i % 7 or None}) + "\n"
+                                        for i in range(300)))
+        self.assertIn("251 rejected", self.command("--dedupe-key", "url", "in"))
+        self.run_job(job_of("--dedupe-key", "url", "in"))
+        self.assert_as_the_command()
+
     def test_parquet_from_spark_gets_the_rows_of_json_lines_and_goes_back(self):
         when = datetime.datetime(9999, 1, 2, 3, 4, 5, 6)
         rows = [{"id": i, "doc": {"body": text}, "lang": ["en", "de", None, "?"][i % 4]}

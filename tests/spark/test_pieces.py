@@ -1,7 +1,9 @@
 """What needs no cluster: the flags, the cutting of files, and the kinds of Parquet."""
+import bz2
 import contextlib
 import io
 import json
+import lzma
 import os
 import subprocess
 import sys
@@ -12,7 +14,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import sayso
-from sayso.spark import _command, _duplicates, _lines, _pieces
+from sayso._arrow import _lines, _pieces
+from sayso.spark import _command, _duplicates
 from support import FILTERS, SparkTest, awkward_files, job_of, texts
 
 
@@ -114,6 +117,28 @@ class Lines(SparkTest):
         self.command(*args)
         run_here(*args, piece_bytes=1 << 30)
         self.assert_as_the_command()
+
+    def test_keys_tell_the_commands_duplicates(self):
+        self.file("a.jsonl", "".join(json.dumps({"text": text, "url": i % 7 or None}) + "\n"
+                                     for i, text in enumerate(texts(300, 1))))
+        for flag in "--dedupe", "--dedupe-key=folded", "--dedupe-key=url":
+            job, firsts = job_of(flag, "a.jsonl"), {}
+            for _, keys, *_ in job._work.sift(job._files[0]):
+                for line, *key in np.frombuffer(keys, np.int64).reshape(-1, 3).tolist():
+                    firsts.setdefault(tuple(key), line)
+            lines = Path("a.jsonl").read_text().splitlines(True)
+            self.assertLess(len(firsts), len(lines))
+            self.assertEqual("".join(lines[line - 1] for line in firsts.values()),
+                             self.output("corpus", "-q", flag, "a.jsonl"))
+
+    def test_xz_and_bzip2_and_private_files_stay_so(self):
+        self.file("in/a.txt.xz", lzma.compress(b"5\n\n")).chmod(0o600)
+        self.file("in/b.txt.bz2", bz2.compress(b"6\n"))
+        run_here("--steps", "speak", "--min-length", "1", "in")
+        self.assertEqual(lzma.decompress(Path("out/a.txt.xz").read_bytes()), b"five\n")
+        self.assertEqual(bz2.decompress(Path("out/b.txt.bz2").read_bytes()), b"six\n")
+        for name in "out/a.txt.xz", "out.rejects/a.txt.xz.rejects":
+            self.assertEqual(os.stat(name).st_mode & 0o777, 0o600)
 
     def test_a_bad_file_gets_the_commands_message(self):
         self.file("old.txt", "café crème\n".encode("cp1252") * 9)

@@ -36,6 +36,8 @@ Classifier: Operating System :: POSIX :: Linux
 Classifier: Topic :: Text Processing :: Linguistic
 Classifier: Typing :: Typed
 Requires-Python: >=3.10
+Provides-Extra: parquet
+Requires-Dist: pyarrow>=18; extra == "parquet"
 Description-Content-Type: text/markdown
 
 {(ROOT / "README.md").read_text("utf-8")}"""

@@ -12,9 +12,10 @@ from ._answers import (Check, Command, Fault, Match, Parse, Readings, check, gra
 from ._audit import Audit, Loss, audit
 from ._errors import (EncodingError, Error, FileError, FormatError, LanguageError, LimitError,
                       OptionError, UsageError)
-from ._jobs import Progress, corpus, run_files
+from ._jobs import corpus, run_files
 from ._languages import Language, languages, number_forms
 from ._pipeline import Pipeline, Stream
+from ._progress import Progress
 from ._report import ClassErrors, Figures, Interval, Report, System, evaluate
 from ._score import Alignment, Edit, Score, score
 from ._spans import Result, Span

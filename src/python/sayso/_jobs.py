@@ -1,28 +1,23 @@
 """Steps over files, on every core."""
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 
-from . import _native, _options, _texts
+from . import _native, _options, _parquet_job, _texts
 from ._errors import UsageError
 from ._options import FileName, OptionValue
+from ._progress import Progress
 from ._worker import wait_for
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
-    """How far a job is, or its totals. Only `corpus` counts rows, and gives a `summary`."""
-
-    bytes_read: int
-    bytes_total: int
-    files: int
-    files_done: int
-    files_resumed: int
-    rows_in: int
-    rows_out: int
-    rows_changed: int
-    rows_rejected: int
-    summary: str = field(default="", repr=False)
+def _run_native(steps: str, paths: list[str], is_corpus: bool, settings: _options.Settings,
+                progress: Callable[[Progress], object] | None) -> Progress:
+    job = _native.new_job(steps, _options.to_native(settings), is_corpus)
+    for path in paths:
+        _native.job_add_file(job, os.fsencode(path))
+    summary = wait_for(lambda: _native.job_run(job),
+                       lambda: progress and progress(Progress(*_native.job_progress(job))),
+                       lambda: _native.job_cancel(job))
+    return Progress(*_native.job_progress(job), summary)
 
 
 def _run(steps: str | Iterable[str], inputs: FileName | Iterable[FileName], is_corpus: bool,
@@ -37,13 +32,11 @@ def _run(steps: str | Iterable[str], inputs: FileName | Iterable[FileName], is_c
         _texts.as_tuple(inputs, "the inputs", "a path"))
     if not paths:
         raise UsageError(f"{user} needs an input")
-    job = _native.new_job(",".join(names), _options.to_native(settings), is_corpus)
-    for path in paths:
-        _native.job_add_file(job, os.fsencode(path))
-    summary = wait_for(lambda: _native.job_run(job),
-                       lambda: progress and progress(Progress(*_native.job_progress(job))),
-                       lambda: _native.job_cancel(job))
-    totals = Progress(*_native.job_progress(job), summary)
+    files = [os.fsdecode(path) for path in paths]
+    if is_corpus and _parquet_job.is_wanted(files, settings):
+        totals = _parquet_job.run(",".join(names), files, settings, progress)
+    else:
+        totals = _run_native(",".join(names), files, is_corpus, settings, progress)
     if progress:
         progress(totals)
     return totals
@@ -68,5 +61,6 @@ def corpus(steps: str | Iterable[str], inputs: FileName | Iterable[FileName],
     """Cleans and filters a corpus, as `sayso corpus` does. Bad rows go to a file of rejects.
 
     Otherwise it is like `run_files`. `steps` may be empty, and a dry run needs no output.
+    With pyarrow installed, the inputs may be Parquet.
     """
     return _run(steps, inputs, True, progress, {**options, "output": output})

@@ -135,6 +135,7 @@ void batch_free(batch *b)
     buf_free(&b->before);
     buf_free(&b->after);
     buf_free(&b->details);
+    buf_free(&b->key);
     VEC_FREE(b->rows);
     VEC_FREE(b->spans);
 }

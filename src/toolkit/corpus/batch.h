@@ -35,7 +35,7 @@ typedef struct batch {
 
     /* Only after batch_run_rows(). In `before` and `after`, an LF follows each row's text. */
     VEC(batch_row) rows;
-    buf before, after, details;
+    buf before, after, details, key;
     VEC(sayso_span) spans; /* whose details are no longer there */
 } batch;
 
@@ -63,8 +63,9 @@ void batch_run_in_stream(batch *b, const sayso_job *job, batch_stream *s);
 void batch_run_rows(batch *b, const sayso_job *job, lanes *mine, record *scratch);
 
 /* The same for one row that is its text alone, in the language that `tag` names. It is the batch's
- * only row, unless there is an error. The row is unreadable if text.at is NULL. */
-void batch_run_text(batch *b, const sayso_job *job, lanes *mine, slice text, slice tag);
+ * only row, unless there is an error. The row is unreadable if text.at is NULL. `key` is the value
+ * of the field by which duplicates are known. */
+void batch_run_text(batch *b, const sayso_job *job, lanes *mine, slice text, slice tag, slice key);
 
 /* Makes the output outlive the result's next run. */
 void batch_hold(batch *b);

@@ -2,6 +2,7 @@
 #include "toolkit/corpus/chains.h"
 
 #include <stdio.h>
+#include <unicode/ucasemap.h>
 #include <unicode/uloc.h>
 
 #include "core/text/error.h"
@@ -14,7 +15,9 @@ static void chain_free(const chains *all, chain *c)
         return;
     if (c->steps != all->job->pipeline)
         sayso_pipeline_free(c->steps);
-    sayso_pipeline_free(c->fold);
+    sayso_pipeline_free(c->key);
+    if (c->cases)
+        ucasemap_close(c->cases);
     mem_free(c);
 }
 
@@ -36,9 +39,13 @@ static sayso_status build(const sayso_job *job, chain *c, sayso_error *error)
         status = sayso_pipeline_new(job->steps, options, &c->steps, error);
     if (status == SAYSO_OK && job->filters.min_script_share > 0)
         status = filters_find_scripts(options, &c->scripts, error);
-    if (status == SAYSO_OK && job->filters.dedupes &&
+    if (status == SAYSO_OK && job->filters.key_steps &&
         (status = sayso_options_set(options, "spans", "false", error)) == SAYSO_OK)
-        status = sayso_pipeline_new("fold", options, &c->fold, error);
+        status = sayso_pipeline_new(job->filters.key_steps, options, &c->key, error);
+    UErrorCode code = U_ZERO_ERROR;
+    if (status == SAYSO_OK && c->key &&
+        !(c->cases = ucasemap_open(sayso_options_get(options, "lang"), 0, &code)))
+        status = error_memory(error);
     sayso_options_free(options);
     return status;
 }
@@ -103,8 +110,8 @@ sayso_status lanes_find(lanes *mine, slice tag, lane *out, sayso_error *error)
     pthread_mutex_unlock(&mine->all->lock);
     if (status == SAYSO_OK)
         status = sayso_result_new(out->chain->steps, &out->steps, error);
-    if (status == SAYSO_OK && out->chain->fold)
-        status = sayso_result_new(out->chain->fold, &out->fold, error);
+    if (status == SAYSO_OK && out->chain->key)
+        status = sayso_result_new(out->chain->key, &out->key, error);
     if (status == SAYSO_OK) {
         key_set_add(&mine->tags, tag.at, tag.len);
         if (!mine->tags.failed && VEC_PUSH(mine->by_tag, *out))
@@ -113,7 +120,7 @@ sayso_status lanes_find(lanes *mine, slice tag, lane *out, sayso_error *error)
         status = error_memory(error);
     }
     sayso_result_free(out->steps);
-    sayso_result_free(out->fold);
+    sayso_result_free(out->key);
     return status;
 }
 
@@ -121,7 +128,7 @@ void lanes_free(lanes *mine)
 {
     VEC_EACH (l, mine->by_tag) {
         sayso_result_free(l->steps);
-        sayso_result_free(l->fold);
+        sayso_result_free(l->key);
     }
     VEC_FREE(mine->by_tag);
     key_set_free(&mine->tags);

@@ -10,7 +10,8 @@
 typedef struct chain {
     char tag[48];
     sayso_pipeline *steps;
-    sayso_pipeline *fold; /* for finding duplicates */
+    sayso_pipeline *key;    /* for finding duplicates */
+    struct UCaseMap *cases; /* likewise */
     script_list scripts;
 } chain;
 
@@ -26,7 +27,7 @@ void chains_free(chains *all);
 /* One thread's use of a chain. */
 typedef struct lane {
     const chain *chain;
-    sayso_result *steps, *fold;
+    sayso_result *steps, *key;
 } lane;
 
 /* One thread's lanes. Set `all`, and zero the rest. */

@@ -39,7 +39,8 @@ struct sayso_job {
 
     VEC(job_source) sources;
     size_t n_operands, n_folders;
-    size_t n_ignored;  /* files in those folders, of other kinds */
+    size_t n_ignored; /* files in those folders, of other kinds */
+    bool ignores_parquet;
     audience audience; /* of what is made from all the sources, for one run */
 
     bool json;
@@ -73,6 +74,8 @@ sayso_status layout_check(const sayso_job *job, records *file, sayso_error *erro
 /* Gives each source its target if the output is a folder, finds those that are finished, and
  * refuses outputs that would harm an input or each other. */
 sayso_status sources_plan(sayso_job *job, sayso_error *error);
+
+bool job_has_parquet_name(const char *path);
 
 /* Frees what a run gave the source. */
 void source_release(job_source *source);

@@ -54,6 +54,18 @@ static sayso_status check_key(records *file, const char *name, const char *flag,
     return is_missing ? SAYSO_ERROR_FORMAT : SAYSO_OK;
 }
 
+static sayso_status check_dedupe_key(records *file, const char *name, sayso_error *error)
+{
+    const record_layout *layout = &file->layout;
+    if (layout->format == &table_format)
+        return table_need_column(layout, name, error);
+    if (layout->format == &text_format && file->pending.len && strcmp(name, "text") != 0)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "%s is read as text, which has no field \"%s\" for --dedupe-key",
+                         layout->name, name);
+    return check_key(file, name, "another --dedupe-key", error);
+}
+
 static sayso_status check_output_name(const sayso_job *job, const record_layout *layout,
                                       sayso_error *error)
 {
@@ -61,6 +73,10 @@ static sayso_status check_output_name(const sayso_job *job, const record_layout 
     const char *path = sayso_options_get(job->options, "output");
     const record_format *named =
         path ? records_format_by_name(&(records_setup){0}, path, &delimiter) : NULL;
+    if (path && job_has_parquet_name(path))
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "%s would not be Parquet, as %s is not: formats are not converted", path,
+                         layout->name);
     if (!named || named == &text_format || named == layout->format || job->reading.format)
         return SAYSO_OK;
     return error_set(
@@ -80,6 +96,8 @@ sayso_status layout_check(const sayso_job *job, records *file, sayso_error *erro
             check_key(file, layout->text_field.at ? layout->text_field.at : "", "--field", error);
     if (status == SAYSO_OK && layout->format == &jsonl_format && job->lang_field)
         status = check_key(file, job->lang_field, "another --lang-field", error);
+    if (status == SAYSO_OK && job->filters.key_field)
+        status = check_dedupe_key(file, job->filters.key_field, error);
     if (status == SAYSO_OK && job->is_corpus && job_rewrites(job) && file->pending.len)
         status = check_output_name(job, layout, error);
     if (status == SAYSO_OK && layout->format == &table_format) {

@@ -3,6 +3,7 @@
 #include "core/text/error.h"
 #include "core/text/utf8.h"
 #include "toolkit/corpus/batch.h"
+#include "toolkit/corpus/filter/duplicates.h"
 #include "toolkit/corpus/json.h"
 #include "toolkit/corpus/report/lists.h"
 #include "toolkit/corpus/report/sample.h"
@@ -54,6 +55,13 @@ static reason take_text(batch *b, const sayso_job *job, lanes *mine, record *r, 
     }
     row->before = extent_from(&b->before, start);
     buf_add_byte(&b->before, '\n');
+    if (job->filters.key_field) {
+        start = b->before.len;
+        (void)record_get(r, job->filters.key_field, &b->before, NULL);
+        row->print = duplicates_print_value(extent_in(&b->before, extent_from(&b->before, start)),
+                                            r->layout->name, row->line, row->raw);
+        b->before.len = start;
+    }
     if (!job->lang_field)
         return REASON_NONE;
 
@@ -196,16 +204,20 @@ static void judge(batch *b, const sayso_job *job, batch_row *row)
     if (!row->rejected && job->filters.guess_flags)
         row->rejected = find_guess(b, row, job->filters.guess_flags);
     row->detail = extent_from(&b->details, start);
-    if (row->rejected || !job->filters.dedupes)
+    if (row->rejected || !job->filters.key_steps)
         return;
     sayso_error cause;
-    if (sayso_run(row->lane.fold, text.at, text.len, &cause) != SAYSO_OK) {
+    if (sayso_run(row->lane.key, text.at, text.len, &cause) != SAYSO_OK) {
         fail(b, job, row, REASON_FAILED, &cause);
         return;
     }
     /* Rows of punctuation alone all fold to nothing, yet are not the same. */
-    slice folded = record_trim(result_text(row->lane.fold));
-    row->print = fingerprint_of(folded.len ? folded : text);
+    slice key = record_trim(result_text(row->lane.key));
+    if (!duplicates_print_text(key.len ? key : text, row->lane.chain->cases, &b->key,
+                               &row->print)) {
+        (void)error_memory(&cause);
+        fail(b, job, row, REASON_FAILED, &cause);
+    }
 }
 
 /* ---- Putting the texts back ---- */
@@ -262,7 +274,7 @@ void batch_run_rows(batch *b, const sayso_job *job, lanes *mine, record *scratch
     finish(b, has_memory);
 }
 
-void batch_run_text(batch *b, const sayso_job *job, lanes *mine, slice text, slice tag)
+void batch_run_text(batch *b, const sayso_job *job, lanes *mine, slice text, slice tag, slice key)
 {
     buf_add(&b->before, text.at, text.len);
     if (b->source->layout->replaces_invalid && !utf8_mend(&b->before))
@@ -275,6 +287,8 @@ void batch_run_text(batch *b, const sayso_job *job, lanes *mine, slice text, sli
     sayso_error cause;
     batch_row *row = b->rows.at;
     reason why = take_bare_text(b, mine, text.at != NULL, tag, &cause);
+    if (job->filters.key_field)
+        row->print = duplicates_print_value(key, b->source->layout->name, row->line, row->raw);
     if (why)
         fail(b, job, row, why, &cause);
     bool has_memory = why || (run_alone(b, job, row) && !b->after.failed);

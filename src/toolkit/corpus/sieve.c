@@ -2,12 +2,15 @@
 #include "core/text/error.h"
 #include "toolkit/corpus/filter/rejects.h"
 #include "toolkit/formats/table.h"
+#include "toolkit/io/claims.h"
 
 struct sayso_sieve {
     sayso_job *job;
     chains chains;
     lanes lanes;
     record scratch;
+    bool drops_duplicates;
+    seen seen;
 
     buf name;
     records file;
@@ -59,6 +62,7 @@ void sayso_sieve_free(sayso_sieve *s)
     lanes_free(&s->lanes);
     chains_free(&s->chains);
     sayso_job_free(s->job);
+    seen_free(&s->seen);
     buf_free(&s->name);
     buf_free(&s->made);
     mem_free(s);
@@ -94,6 +98,12 @@ static sayso_text as_text(slice text)
 static sayso_status describe(sayso_sieve *s, batch_row *from, sayso_error *error)
 {
     const batch *b = &s->batch;
+    bool is_new = true;
+    if (s->drops_duplicates && from->is_row && !from->rejected &&
+        !seen_add(&s->seen, from->print, &is_new))
+        return error_memory(error);
+    if (!is_new)
+        from->rejected = REASON_DUPLICATE;
     s->latest = from;
     s->row = (sayso_row){.line = from->line, .is_row = from->is_row, .detail = {"", 0}};
     if (!from->rejected) {
@@ -136,10 +146,22 @@ sayso_status sayso_sieve_reject_duplicate(sayso_sieve *s, sayso_error *error)
     return describe(s, s->latest, error);
 }
 
+void sayso_sieve_drop_duplicates(sayso_sieve *s)
+{
+    s->drops_duplicates = s->job->filters.dedupes;
+}
+
 /* ---- Rows in memory ---- */
 
 sayso_status sayso_sieve_run(sayso_sieve *s, const char *name, size_t line, sayso_text text,
                              const char *lang, const sayso_row **out, sayso_error *error)
+{
+    return sayso_sieve_run_keyed(s, name, line, text, lang, (sayso_text){0}, out, error);
+}
+
+sayso_status sayso_sieve_run_keyed(sayso_sieve *s, const char *name, size_t line, sayso_text text,
+                                   const char *lang, sayso_text key, const sayso_row **out,
+                                   sayso_error *error)
 {
     *out = NULL;
     sayso_status status = start_input(s, name, error);
@@ -151,7 +173,7 @@ sayso_status sayso_sieve_run(sayso_sieve *s, const char *name, size_t line, says
     s->source.layout = &s->bare_layout;
     s->batch.first_line = line;
     batch_run_text(&s->batch, s->job, &s->lanes, (slice){text.text, text.text ? text.len_bytes : 0},
-                   slice_of(lang ? lang : ""));
+                   slice_of(lang ? lang : ""), (slice){key.text, key.text ? key.len_bytes : 0});
     if ((status = batch_error(&s->batch, error)) == SAYSO_OK &&
         (status = describe(s, s->batch.rows.at, error)) == SAYSO_OK)
         *out = &s->row;
@@ -163,6 +185,24 @@ sayso_status sayso_sieve_run(sayso_sieve *s, const char *name, size_t line, says
 bool sayso_sieve_knows_name(const char *path)
 {
     return records_knows_name(path, false);
+}
+
+sayso_status sayso_sieve_check_files(const sayso_sieve *s, const char *const *inputs,
+                                     size_t n_inputs, const char *const *outputs, size_t n_outputs,
+                                     unsigned *mode, sayso_error *error)
+{
+    claims c = {0};
+    claims_read_options(&c, s->job->options, NULL);
+    for (size_t i = 0; i < n_inputs; i++)
+        claims_read(&c, inputs[i]);
+    sayso_status status = SAYSO_OK;
+    *mode = ACCESSPERMS;
+    for (size_t i = 0; i < n_outputs && status == SAYSO_OK; i++) {
+        *mode &= claims_permits(&c, outputs[i]);
+        status = claims_write(&c, outputs[i], error);
+    }
+    claims_free(&c);
+    return status;
 }
 
 static sayso_status close_on_failure(sayso_sieve *s, sayso_status status)

@@ -1,5 +1,6 @@
 /* A job's inputs, and where the output of each goes. */
 #include <errno.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,6 +38,12 @@ static sayso_status add_path(sayso_job *job, const char *path, const struct stat
                          .folders = folders};
     sayso_status status = input_check(path, error);
     return status == SAYSO_OK ? add_source(job, source, slice_of(path), error) : status;
+}
+
+bool job_has_parquet_name(const char *path)
+{
+    const char *end = strrchr(path, '.');
+    return end && (strcasecmp(end, ".parquet") == 0 || strcasecmp(end, ".pq") == 0);
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -80,6 +87,7 @@ static sayso_status add_entry(sayso_job *job, const walk *folder, const char *na
     if (S_ISREG(entry.info.st_mode) && records_knows_name(name, false))
         return add_path(job, entry.path, &entry.info, entry.root_len, entry.parent->audience,
                         error);
+    job->ignores_parquet |= job_has_parquet_name(name);
     job->n_ignored++;
     return SAYSO_OK;
 }
@@ -107,7 +115,10 @@ static sayso_status add_folder(sayso_job *job, const char *path, const struct st
         add_entries(job, &(walk){path, *info, root_len, NULL, audience_of(info)}, error);
     job->n_folders++;
     if (status == SAYSO_OK && job->sources.n == n_before)
-        return error_set(error, SAYSO_ERROR_FILE, "%s has no file of a known format", path);
+        return error_set(error, SAYSO_ERROR_FILE,
+                         job->ignores_parquet ? "%s holds Parquet; " INPUT_WAY_TO_PARQUET
+                                              : "%s has no file of a known format",
+                         path);
     return status;
 }
 

@@ -72,6 +72,18 @@ sayso_status claims_write(claims *c, const char *path, sayso_error *error)
     return SAYSO_OK;
 }
 
+mode_t claims_permits(claims *c, const char *path)
+{
+    resolve(c, path);
+    struct stat info;
+    if (stat(buf_string(&c->found), &info) == 0 && !S_ISDIR(info.st_mode))
+        while (c->found.len && c->found.at[--c->found.len] != '/') {
+        }
+    mode_t mode = audience_permits(c->audience, buf_string(&c->found));
+    c->files.failed |= c->found.failed || c->missing.failed;
+    return mode;
+}
+
 void claims_free(claims *c)
 {
     key_set_free(&c->files);

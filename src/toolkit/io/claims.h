@@ -22,6 +22,9 @@ void claims_read(claims *c, const char *path);
 /* NULL and "-" are standard output, which is always free. */
 sayso_status claims_write(claims *c, const char *path, sayso_error *error);
 
+/* The permissions that an output may have. A failed allocation shows as for claims_read(). */
+mode_t claims_permits(claims *c, const char *path);
+
 void claims_free(claims *c);
 
 /* ---- The files that options name ----

@@ -154,7 +154,7 @@ static sayso_status find_compression(input *in, sayso_error *error)
         {{"BZh?1AY&SY", 10}, NULL, COMPRESSION_BZIP2},
         {{"BZh?\027rE8P\x90", 10}, NULL, COMPRESSION_BZIP2}, /* of no text */
         {{"PK\3\4", 4}, "a zip archive or a workbook, not text", 0},
-        {{"PAR1\x15", 5}, "a Parquet file, not text", 0}};
+        {{"PAR1\x15", 5}, "a Parquet file; " INPUT_WAY_TO_PARQUET, 0}};
     bool must_wait;
     const mark *found = find_mark(marks, in->text.at ? 0 : COUNT_OF(marks), buf_slice(&in->packed),
                                   in->ran_dry, &must_wait);

@@ -5,6 +5,8 @@
 #include "toolkit/io/charset.h"
 #include "toolkit/io/compression.h"
 
+#define INPUT_WAY_TO_PARQUET "give it to `corpus` of the Python package sayso[parquet]"
+
 typedef enum input_encoding {
     INPUT_UNDECIDED,
     INPUT_UTF8,

@@ -1,10 +1,12 @@
 """The driver's side of a corpus job. It holds a little for each piece, and sees no row."""
 from __future__ import annotations
 
+import os
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
@@ -12,11 +14,12 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from .. import _files, _native, _options
+from .._arrow import _lines, _pieces
+from .._arrow._pieces import Cut, Piece
+from .._arrow._storage import Folder, Place
+from .._arrow._tally import Tally
 from .._errors import FileError, UsageError
-from . import _duplicates, _lines, _pieces
-from ._pieces import Cut, Piece
-from ._storage import Folder, Place
-from ._tally import Tally
+from . import _duplicates
 from ._tasks import Outcome, Work, receiving_faults, sending_faults
 
 T = TypeVar("T")
@@ -141,12 +144,16 @@ class Job:
                    else Folder(output.place.with_suffix(".rejects")))
         if rejects.place.path == output.place.path and rejects.place.system == output.place.system:
             raise UsageError("the rejects need a folder of their own")
-        _native.new_sieve(steps, _options.to_native(settings))
+        sieve = _native.new_sieve(steps, _options.to_native(settings))
         self._work = Work(steps, settings, _files.read(settings), output, rejects)
         for path in sorted(set(_files.named_in(settings)) - set(self._work.contents)):
             raise FileError(f"cannot send {path} to the executors: it is not a regular file")
         self._files, self._n_ignored = _pieces.list_files(inputs, file_format)
         _pieces.check_targets(self._files, output.place)
+        for folder in output, rejects:
+            if folder.place.is_local:
+                folder.place = replace(folder.place, mode=_pieces.check_files(
+                    sieve, self._files, filter(os.path.isdir, inputs), [folder.place.path]))
 
     def __enter__(self) -> Job:
         with ExitStack() as stack:
@@ -164,7 +171,7 @@ class Job:
         with receiving_faults():
             pieces = _cut(spark, work, self._files)
             _pieces.check_targets(pieces, work.output.place)
-            dedupes = work.settings.get("dedupe") == "true"
+            dedupes = work.settings.get("dedupe") == "true" or "dedupe-key" in work.settings
             outcomes = (_write_firsts if dedupes else _write)(spark, work, pieces)
             _publish(spark, work, outcomes)
         total = Tally()

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .. import _errors, _files, _native, _options
+from .._arrow import _lines, _parquet
+from .._arrow._pieces import Cut, Piece
+from .._arrow._storage import Folder, Place, Writer
+from .._arrow._tally import Tally
 from .._errors import Error
-from . import _lines, _parquet
-from ._pieces import Cut, Piece
-from ._storage import Folder, Place, Writer
-from ._tally import Tally
 
 FAULTS = (Error, OSError)  # of the input or the storage: for a user, these need no traceback
 _FAULT_MARK = "sayso: "
@@ -76,8 +76,11 @@ class Work:
     def sift(self, piece: Piece, firsts: bytes | None = None,
              draft: Place | None = None) -> Iterator[_native.Harvest]:
         with self.sieve() as sieve:
-            if piece.is_parquet:
-                yield from _parquet.sift(sieve, piece, firsts, draft, self.settings)
+            if piece.is_parquet and draft:
+                with _parquet.Output(draft) as output:
+                    yield from _parquet.sift(sieve, piece, firsts, output, self.settings)
+            elif piece.is_parquet:
+                yield from _parquet.sift(sieve, piece, firsts, None, self.settings)
             else:
                 yield from _lines.sift(sieve, piece, firsts, draft)
 
@@ -86,12 +89,10 @@ class Work:
         attempt, tally = uuid.uuid4().hex, Tally()
         rows = self.output.draft(attempt)
         with Writer(self.rejects.draft(attempt), "") as writer:
-            for lines, _, n_rows, n_changed, reasons in self.sift(piece, firsts, rows):
-                if lines:
-                    writer.write(lines)
-                tally.add(Tally(n_rows, n_changed, {
-                    reason: (count, f"{piece.file.name}:{line}{': ' * bool(detail)}{detail}")
-                    for reason, (count, line, detail) in reasons.items()}))
+            for harvest in self.sift(piece, firsts, rows):
+                if harvest[0]:
+                    writer.write(harvest[0])
+                tally.add_harvest(piece.file.name, harvest)
         return Outcome(piece.target, attempt, tally)
 
     def publish(self, outcome: Outcome) -> None:

@@ -115,10 +115,24 @@ static sayso_status read_alphabet(filters *f, const sayso_options *options, says
     return status;
 }
 
+static void read_key(filters *f, const sayso_options *options)
+{
+    static const char prefix[] = "field:"; /* for a field that is called "folded" */
+    const char *key = sayso_options_get(options, "dedupe-key");
+    f->dedupes = key || options_on(options, "dedupe");
+    if (key && strcmp(key, "folded") == 0)
+        f->key_steps = "fold";
+    else if (key)
+        f->key_field = strncmp(key, prefix, strlen(prefix)) == 0 ? key + strlen(prefix) : key;
+    else if (f->dedupes)
+        f->key_steps = options_on(options, "clean") ? "clean" : "";
+}
+
 sayso_status filters_open(filters *f, const sayso_options *options, sayso_error *error)
 {
     const char *share = sayso_options_get(options, "min-script");
-    *f = (filters){.max_chars = SIZE_MAX, .dedupes = options_on(options, "dedupe")};
+    *f = (filters){.max_chars = SIZE_MAX};
+    read_key(f, options);
     if (options_on(options, "drop-guesses"))
         f->guess_flags = SAYSO_SPAN_LAST_RESORT | SAYSO_SPAN_AMBIGUOUS;
     else if (options_on(options, "drop-last-resort"))

@@ -28,6 +28,8 @@ typedef struct filters {
     struct USet *alphabet;
     unsigned guess_flags; /* a span with any of these drops its row */
     bool dedupes;
+    const char *key_steps; /* give the text by which duplicates are known; or NULL, and */
+    const char *key_field; /* this field's value does; borrowed from the options */
 } filters;
 
 /* Close them after a failure too. */

@@ -5,8 +5,8 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import groupby
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -47,6 +47,16 @@ def _get(rows: pa.StructArray, path: _Path) -> pa.Array:
     return rows
 
 
+def _cast(texts: pa.Array, kind: pa.DataType) -> pa.Array:
+    """To the column's own type, if that can hold any text."""
+    if pa.types.is_dictionary(kind):
+        return _cast(texts, kind.value_type).dictionary_encode().cast(
+            pa.dictionary(kind.index_type, _cast(texts[:0], kind.value_type).type, kind.ordered))
+    holds_text = kind in (pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary(),
+                          pa.binary_view())
+    return texts.cast(kind if holds_text else pa.string())
+
+
 def _put(rows: pa.StructArray, path: _Path, texts: pa.Array) -> pa.StructArray:
     """The rows with these texts at the path. A new column goes last."""
     fields = list(rows.type)
@@ -58,9 +68,7 @@ def _put(rows: pa.StructArray, path: _Path, texts: pa.Array) -> pa.StructArray:
     if path[1:]:
         columns[index] = _put(columns[index], path[1:], texts)
     else:
-        is_wide = pa.types.is_large_string(fields[index].type)
-        is_bytes = fields[index].type in (pa.binary(), pa.large_binary())
-        columns[index] = texts.cast(fields[index].type if is_wide or is_bytes else pa.string())
+        columns[index] = _cast(texts, fields[index].type)
     fields[index] = fields[index].with_type(columns[index].type)
     return pa.StructArray.from_arrays(columns, fields=fields,
                                       mask=rows.is_null() if rows.null_count else None)
@@ -70,14 +78,26 @@ def _filter(rows: pa.StructArray, stays: pa.BooleanArray) -> pa.StructArray:
     try:
         return rows.filter(stays)
     except pa.ArrowNotImplementedError:  # as for string views; any type can be sliced and joined
-        edges = np.flatnonzero(np.diff(stays.to_numpy(False), prepend=False, append=False))
-        return pa.concat_arrays([rows[:0], *(rows[a:b] for a, b in edges.reshape(-1, 2).tolist())])
+        parts, start = [rows[:0]], 0
+        for does_stay, run in groupby(stays.to_pylist()):
+            end = start + len(list(run))
+            parts += [rows[start:end]] * does_stay
+            start = end
+        return pa.concat_arrays(parts)
 
 
 def _as_bytes(column: pa.Array) -> list[bytes | None]:
     """Not as str: a Parquet string may be invalid UTF-8, which is for the sieve to judge."""
-    texts: list[bytes | None] = column.cast(pa.large_binary()).to_numpy(False).tolist()
+    texts: list[bytes | None] = column.cast(pa.large_binary()).to_pylist()
     return texts
+
+
+def _as_keys(column: pa.Array) -> list[bytes | None]:
+    """A number or a date is compared as it is written."""
+    try:
+        return _as_bytes(column)
+    except pa.ArrowNotImplementedError:
+        return _as_bytes(column.cast(pa.large_string()))
 
 
 class _Columns:
@@ -91,17 +111,21 @@ class _Columns:
         no_rows = pa.array([], pa.struct(schema))
         self.text = _find(file, schema, settings.get("field"))
         self.lang = _find(file, schema, tag) if (tag := settings.get("lang-field")) else None
-        for path in filter(None, (self.text, self.lang)):
+        key = settings.get("dedupe-key", "folded")
+        self.key = None if key == "folded" else _find(file, schema, key.removeprefix("field:"))
+        for path, read in (self.text, _as_bytes), (self.lang, _as_bytes), (self.key, _as_keys):
+            if not path:
+                continue
             try:
-                _as_bytes(_get(no_rows, path))
+                read(_get(no_rows, path))
             except pa.ArrowNotImplementedError:
                 raise FormatError(f'{file}: the column "{".".join(path)}" holds '
                                   f"{_get(no_rows, path).type}, not text") from None
         into = settings.get("into")
         self.result = self._place(schema, into) if into else self.text
         # Spark would go by the list of columns that it left there, and miss a new one.
-        notes = {key: value for key, value in (schema.metadata or {}).items()
-                 if key != _SPARK_SCHEMA or not into}
+        notes = {name: value for name, value in (schema.metadata or {}).items()
+                 if name != _SPARK_SCHEMA or not into}
         fields = _put(no_rows, self.result, pa.array([], pa.binary())).type
         self.schema = pa.schema(fields).with_metadata(notes)
 
@@ -168,19 +192,45 @@ def _writer_like(file: pq.ParquetFile, to: pa.NativeFile, schema: pa.Schema) -> 
                             compression_level=4 if codec == "GZIP" else None)
 
 
-def sift(sieve: _native.Sieve, piece: Piece, firsts: bytes | None, draft: Place | None,
+class Output:
+    """A draft that the rows of one or more files go to. The first decides how it is written."""
+
+    def __init__(self, draft: Place) -> None:
+        self._draft = draft
+        self._stack = ExitStack()
+        self._writer: pq.ParquetWriter | None = None
+        self._first_name = ""
+
+    def writer(self, name: str, file: pq.ParquetFile, schema: pa.Schema) -> pq.ParquetWriter:
+        if self._writer is None:
+            to = self._stack.enter_context(self._draft.create())
+            self._writer = self._stack.enter_context(_writer_like(file, to, schema))
+            self._first_name = name
+        elif self._writer.schema != schema:
+            raise FormatError(f"{self._first_name} and {name} differ in their columns, so they "
+                              "cannot share an output; give -o a folder")
+        return self._writer
+
+    def __enter__(self) -> Output:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+
+def sift(sieve: _native.Sieve, piece: Piece, firsts: bytes | None, output: Output | None,
          settings: _options.Settings) -> Iterator[_native.Harvest]:
-    """Runs the piece, and writes the rows that are kept to the draft, if there is one."""
-    with _opened(piece.file) as file, ExitStack() as stack:
+    """Runs the piece, and writes the rows that are kept to the output, if there is one."""
+    with _opened(piece.file) as file:
         columns = _Columns(piece.file.name, file.schema_arrow, settings)
-        writer = draft and stack.enter_context(
-            _writer_like(file, stack.enter_context(draft.create()), columns.schema))
+        writer = output and output.writer(piece.file.name, file, columns.schema)
         line = piece.line
         for batch in _batches(file, piece):
             rows = batch.to_struct_array()
-            langs = _as_bytes(_get(rows, columns.lang)) if columns.lang else None
-            kept, harvest = _native.sieve_run(sieve, piece.file.name, line,
-                                              _as_bytes(_get(rows, columns.text)), langs, firsts)
+            kept, harvest = _native.sieve_run(
+                sieve, piece.file.name, line, _as_bytes(_get(rows, columns.text)),
+                _as_bytes(_get(rows, columns.lang)) if columns.lang else None,
+                _as_keys(_get(rows, columns.key)) if columns.key else None, firsts)
             line += len(kept)
             if writer:
                 texts = pa.array(kept, pa.large_binary())

@@ -3,6 +3,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from .. import _native
+
 
 def _counted(n: int, noun: str) -> str:
     return f"{n} {noun}{'s' * (n != 1)}"
@@ -29,6 +31,12 @@ class Tally:
         for reason, (count, example) in later.reasons.items():
             n_earlier, first = self.reasons.get(reason, (0, example))
             self.reasons[reason] = n_earlier + count, first
+
+    def add_harvest(self, file: str, harvest: _native.Harvest) -> None:
+        _, _, n_rows, n_changed, reasons = harvest
+        self.add(Tally(n_rows, n_changed, {
+            reason: (count, f"{file}:{line}{': ' * bool(detail)}{detail}")
+            for reason, (count, line, detail) in reasons.items()}))
 
     def summary(self, rejects: str, n_files: int, n_ignored: int) -> str:
         lines = [f"{_counted(self.n_rows, 'row')} in, {self.n_rows - self.n_rejects} out "

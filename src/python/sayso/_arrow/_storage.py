@@ -7,7 +7,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 import pyarrow as pa
@@ -28,6 +28,7 @@ class Place:
     name: str  # as the user would write it
     system: fs.FileSystem
     path: str
+    mode: int = 0o777  # the most that a local file made here may allow
 
     @staticmethod
     def of(name: str) -> Place:
@@ -43,10 +44,15 @@ class Place:
         return Place(name, system, path.rstrip("/"))
 
     def __truediv__(self, part: str) -> Place:
-        return Place(posixpath.join(self.name, part), self.system, posixpath.join(self.path, part))
+        return replace(self, name=posixpath.join(self.name, part),
+                       path=posixpath.join(self.path, part))
 
     def with_suffix(self, suffix: str) -> Place:
-        return Place(self.name.rstrip("/") + suffix, self.system, self.path + suffix)
+        return replace(self, name=self.name.rstrip("/") + suffix, path=self.path + suffix)
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.system, fs.LocalFileSystem)
 
     def info(self) -> fs.FileInfo:
         return self.system.get_file_info(self.path)
@@ -61,11 +67,15 @@ class Place:
         return self.system.open_input_file(self.path)
 
     def create(self) -> pa.NativeFile:
+        if self.is_local and self.mode != 0o777:
+            os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT, self.mode & 0o666))
         return self.system.open_output_stream(self.path, compression=None)
 
 
 class Writer:
     """Writes a draft as a file of this name holds it. The draft is made by the first write."""
+
+    ENDS = _CODECS.keys()
 
     def __init__(self, draft: Place | None, name: str) -> None:
         self._draft = draft
