@@ -23,9 +23,14 @@ static const char *const *const alphabets[] = {
                           "\u0CCD", COMMON},
     (const char *const[]){"\u0627", "\u0628", "\u0645", "\u0647", "\u064A", "\u06CC", "\u0640",
                           "\u064E", "\u0651", "\u0654", "\u06EC", "\uFEFC", "\uFDFA", COMMON},
+    (const char *const[]){"ال", "في", "ك", "ة", "ه", "ک", "أ", "ب", " ", " ", " ", "\u064E",
+                          "\u0651", "\u0640", "\u200F", "«", "وهم منهم كلهم وهم منهم كلهم ",
+                          COMMON},
+    (const char *const[]){"दु", "पुन", "ख", ":", "\u0903", "\u093F", "\u094D", "र", "\u0901",
+                          "\u0902", "\u0945", "ఒ", "మ", "\u0C46", "\u0C41", "\u0C3E", "౦", COMMON},
     (const char *const[]){"ሠ", "ሓ", "ለ", "፡", ":", COMMON}};
 
-static const char *const tags[] = {"en", "tr", "lt", "hi", "bn", "fa", "ur", "ckb", "am"};
+static const char *const tags[] = {"en", "tr", "lt", "hi", "bn", "fa", "ur", "ckb", "ar", "am"};
 
 static void add(buf *out, slice text)
 {

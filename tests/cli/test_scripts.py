@@ -26,7 +26,8 @@ class Scripts(CommandTest):
         steps = {name: "clean" if kind == "repair" else "fold" for path in sources for kind, name
                  in re.findall(r"^(repair|fold) (\S+)", path.read_text("utf-8"), re.M)}
         examples = EXAMPLE.findall(MANUAL)
-        self.assertEqual({example[0] for example in examples}, set(steps))
+        rowless = {"keep-quotations"}  # it makes no span; lang/ur has its examples
+        self.assertEqual({example[0] for example in examples}, set(steps) - rowless)
         for name, lang, text, expected in examples:
             with self.subTest(name):
                 args = (steps[name], "-l", lang or "und", "--json", "-t", unescape(text))

@@ -1,12 +1,14 @@
 /* The parts of a grapheme. */
 #include "core/script/parts.h"
 
+#include "core/script/quotation.h"
 #include "core/text/json.h"
 
 /* A character goes to the first match that ends, though several rules may describe that match. */
 static bool take(parts *p, const script *s, const script_row *row, size_t n_read)
 {
-    if (!s->is_on[row->rule] || (size_t)row->n_matched + row->n_ahead > n_read)
+    if (!s->is_on[row->rule] || (size_t)row->n_matched + row->n_ahead > n_read ||
+        quotations_use_rule(s, row->rule))
         return true;
     size_t end = n_read - row->n_ahead;
     size_t start = end - row->n_matched;

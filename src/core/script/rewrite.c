@@ -188,7 +188,19 @@ static bool apply_row(rewrite_window *w, const script *s, const script_row *row)
     return true;
 }
 
-static void read_pending(rewrite_window *w, const script *s)
+static quotation_answer locate_match(const rewrite_window *w, const script *s,
+                                     const script_row *row, const rewrite_input *input)
+{
+    const quotations *q = input->quotations;
+    size_t n_cells = (size_t)row->n_matched + row->n_ahead;
+    if (!q->yields || !q->yields[row->rule] || !s->is_on[row->rule] || n_cells > w->done.n)
+        return QUOTATION_OUTSIDE;
+    size_t pos = input->start + w->done.at[w->done.n - n_cells].start;
+    return quotations_locate(q, input->text, pos, input->final);
+}
+
+/* False if it has to wait for more input. */
+static bool read_pending(rewrite_window *w, const script *s, const rewrite_input *input)
 {
     while (w->pending.n && w->status == SAYSO_OK) {
         rewrite_cell cell = w->pending.at[--w->pending.n];
@@ -204,10 +216,20 @@ static void read_pending(rewrite_window *w, const script *s)
         pack_range rows = script_endings(s, cell.class);
         for (uint32_t i = 0; i < rows.n; i++) {
             const script_row *row = script_listed_row(s, rows, i);
-            if (script_row_has_state(s, row, from) && apply_row(w, s, row))
+            if (!script_row_has_state(s, row, from))
+                continue;
+            quotation_answer place = locate_match(w, s, row, input);
+            if (place == QUOTATION_UNKNOWN && w->status == SAYSO_OK) {
+                push(w, &w->pending, w->done.at[--w->done.n]);
+                w->move = from;
+                w->n_steps--;
+                return false;
+            }
+            if (place == QUOTATION_OUTSIDE && apply_row(w, s, row))
                 break;
         }
     }
+    return w->status == SAYSO_OK;
 }
 
 static bool is_letter_digit_or_space(int32_t c)
@@ -307,11 +329,12 @@ void rewrite_open(rewrite_window *w, unsigned move, bool notes_changes)
     buf_clear(&w->written);
 }
 
-sayso_status rewrite_run(rewrite_window *w, const script *s, slice text, bool final,
+sayso_status rewrite_run(rewrite_window *w, const script *s, const rewrite_input *input,
                          sayso_error *error)
 {
-    while (w->status == SAYSO_OK && advance(w, s, text, final) && !w->is_closed)
-        read_pending(w, s);
+    slice text = {input->text.at + input->start, input->text.len - input->start};
+    for (bool goes_on = true; goes_on && !w->is_closed;)
+        goes_on = read_pending(w, s, input) && advance(w, s, text, input->final);
     if (w->status != SAYSO_ERROR_LIMIT)
         return w->status == SAYSO_OK ? SAYSO_OK : error_memory(error);
     if (w->n_read_bytes > LIMIT_MARK_RUN_BYTES)

@@ -8,7 +8,7 @@
 #ifndef SAYSO_CORE_SCRIPT_REWRITE_H
 #define SAYSO_CORE_SCRIPT_REWRITE_H
 
-#include "core/script/script.h"
+#include "core/script/quotation.h"
 #include "core/text/nfc.h"
 
 /* Moves *pos and *move to a cut. True if a window is to open there; false if the text is done, or
@@ -48,9 +48,16 @@ typedef struct rewrite_window {
 
 void rewrite_open(rewrite_window *w, unsigned move, bool notes_changes);
 
-/* Goes on through text, which starts where the window does, until w->is_closed or it needs more.
- * w->done then stands for w->n_read_bytes of it, and w->changes is sorted. */
-sayso_status rewrite_run(rewrite_window *w, const script *s, slice text, bool final,
+typedef struct rewrite_input {
+    slice text;
+    size_t start; /* of the window; what is before it is context */
+    bool final;
+    const quotations *quotations;
+} rewrite_input;
+
+/* Goes on through the input until w->is_closed or it needs more. w->done then stands for
+ * w->n_read_bytes of it, and w->changes is sorted. */
+sayso_status rewrite_run(rewrite_window *w, const script *s, const rewrite_input *input,
                          sayso_error *error);
 
 void rewrite_free(rewrite_window *w);

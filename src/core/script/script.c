@@ -114,6 +114,11 @@ static bool is_named(const script_pack *p, uint32_t rule, slice name)
            (strncmp(own, name.at, name.len) == 0 && (!own[name.len] || own[name.len] == '-'));
 }
 
+bool script_rule_is_named(const script *s, uint32_t rule, const char *name)
+{
+    return is_named(&s->pack, rule, slice_of(name));
+}
+
 void script_switch(script *s, slice name, bool on)
 {
     for (uint32_t rule = 0; rule < s->pack.counts[SCRIPT_RULES]; rule++)

@@ -45,6 +45,9 @@ void script_close(script *s);
 /* Switches the rule of this name, and those whose names go on from it after a hyphen; or "all". */
 void script_switch(script *s, slice name, bool on);
 
+/* Whether script_switch() would reach a rule by this name. */
+bool script_rule_is_named(const script *s, uint32_t rule, const char *name);
+
 /* Switches off the rules with one of these SCRIPT_RULE_* flags. */
 void script_skip_flagged(script *s, unsigned flags);
 

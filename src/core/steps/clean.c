@@ -6,6 +6,11 @@
 #include "core/text/json.h"
 #include "core/text/options.h"
 
+typedef struct cleaning {
+    script rules;
+    quotations quotations;
+} cleaning;
+
 typedef struct cleaner {
     rewrite_window window;
     tag_hider tags;
@@ -18,16 +23,21 @@ typedef struct cleaner {
 static sayso_status open_job(const sayso_options *options, script_job job, unsigned skipped_flags,
                              void **step, sayso_error *error)
 {
-    script *s = *step = mem_new(1, sizeof *s);
-    if (!s)
+    cleaning *shared = *step = mem_new(1, sizeof *shared);
+    if (!shared)
         return error_memory(error);
+    script *s = &shared->rules;
     sayso_status status = script_open(s, options, job, error);
     if (status != SAYSO_OK)
         return status;
     script_skip_flagged(s, skipped_flags);
     if (options_on(options, "keep-letters"))
         script_switch(s, slice_of("letters"), false);
-    return script_follow_switches(s, options, error);
+    status = script_follow_switches(s, options, error);
+    /* A key must not depend on the words around it, so fold knows no quotations. */
+    if (status != SAYSO_OK || job != SCRIPT_CLEAN)
+        return status;
+    return quotations_open(&shared->quotations, s, options, error);
 }
 
 static sayso_status open_clean(const sayso_options *options, void **step, sayso_error *error)
@@ -48,7 +58,9 @@ static sayso_status open_fold(const sayso_options *options, void **step, sayso_e
 
 static void close_job(void *step)
 {
-    script_close(step);
+    cleaning *shared = step;
+    script_close(&shared->rules);
+    quotations_close(&shared->quotations);
     mem_free(step);
 }
 
@@ -126,8 +138,9 @@ static void put_window(cleaner *c, const script *s, step_io *io)
     io->settled += c->window.n_read_bytes;
 }
 
-static sayso_status rewrite(const script *s, cleaner *c, step_io *io, sayso_error *error)
+static sayso_status rewrite(const cleaning *shared, cleaner *c, step_io *io, sayso_error *error)
 {
+    const script *s = &shared->rules;
     if (!c->has_begun)
         c->move = s->machine->start;
     c->has_begun = true;
@@ -140,8 +153,8 @@ static sayso_status rewrite(const script *s, cleaner *c, step_io *io, sayso_erro
                 return SAYSO_OK;
             rewrite_open(&c->window, c->move, io->edits != NULL);
         }
-        slice open = {c->view.at + io->settled, c->view.len - io->settled};
-        sayso_status status = rewrite_run(&c->window, s, open, io->final, error);
+        rewrite_input input = {c->view, io->settled, io->final, &shared->quotations};
+        sayso_status status = rewrite_run(&c->window, s, &input, error);
         if (status != SAYSO_OK || !c->window.is_closed)
             return status;
         put_window(c, s, io);
