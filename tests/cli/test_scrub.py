@@ -13,6 +13,10 @@ CORRECT = [
     "café…” é…”", "Úžasný VÝŠKA víš… máš“", "5 Å² PÅ\xa0DET", "2×£5 5 ×\xa05 3×½", "«Ñ» Â, Ã.",
     "<unk> <s> </s> <noise> List<T> <3 <bob@example.com>", "a<b and c>d, 1 < 2 > 0",
     "?a=1&copy=2 AT&T; R&D &#0; &#xD800; &#99999999999; &", "“as ‘it’ was”"]
+LIKE_MACROMAN = [
+    "l’été d’être «élu» jusqu’à\xa0à\xa0été", "“Ótimo” —él dijo— então…é", "t’áá ’á’í",
+    "2√π σ√π ≈£5 ∆µ ≈∞ 5–£6 x≈±3", "„Öäm“ ‚Ääni‘ »Österreich« „§§ 12“", "aƒé ƒú",
+    "déﬁé gro¬ße pr¬é", "ÕÄ ÁÉÍ col·légi"]
 TEXTS = ["Café à la crème", "ÉCOLE CANCIÓN KÖLN", "Šiauliai, žąsis ir tėvas", "și țară", "£5 © 20°",
          "Я в доме", "नमस्ते दुनिया", "ሰላም ዓለም", "سلام و درود", "中 文", "ok 😀", "Việt Nam", "“É…”"]
 
@@ -30,12 +34,21 @@ class Scrub(CommandTest):
         self.assert_gives(DIRTY)
 
     def test_correct_text_stays(self):
-        self.assert_gives({text: text for text in CORRECT + TEXTS})
+        self.assert_gives({text: text for text in CORRECT + LIKE_MACROMAN + TEXTS})
 
     def test_mojibake_of_any_script_once_or_twice(self):
         for spoil in (misread, lambda text: misread(misread(text)),
                       lambda text: text.encode().decode("latin-1")):
             self.assert_gives({f"ठीक {spoil(text)}": f"ठीक {text}" for text in TEXTS})
+
+    def test_macroman(self):
+        texts = [*TEXTS, "it’s “so” — 5 €", "Petrović był", "où est Zoë", "а ты где", "Ελλάδα",
+                 "cafe\u0301", "한국어", "שלום", "Știință și artă",
+                 "último", "já só", "ግን", "«да» и «нет»"]
+        spoilt = {text.encode().decode("mac_roman"): text for text in texts}
+        self.assert_gives({f"ठीक {given}": f"ठीक {text}" for given, text in spoilt.items()})
+        self.assert_gives({"l’école caf√© l’été": "l’école café l’été"})
+        self.assert_gives({"caf√© “a”": "caf√© “a”"}, "--keep-dirt=mojibake")
 
     def test_switches(self):
         self.assert_gives({"“itâ€™s” &ldquo;<b>": "\"it's\" \"<b>"},

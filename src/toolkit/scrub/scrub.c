@@ -5,6 +5,7 @@
 #include "core/text/options.h"
 #include "core/text/utf8.h"
 #include "toolkit/io/charset.h"
+#include "toolkit/scrub/macroman.h"
 #include "toolkit/scrub/markup.h"
 #include "toolkit/scrub/mojibake.h"
 
@@ -23,6 +24,7 @@ typedef struct scrubbing {
 typedef struct scrubber {
     buf found, mended;
     int mojibake_depth;
+    int32_t last_macroman;
 } scrubber;
 
 static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)
@@ -47,6 +49,8 @@ static sayso_status open_step(const sayso_options *options, void **step, sayso_e
     }
     for (dirt d = 0; d < N_DIRTS; d++)
         s->stops_at[(unsigned char)first_bytes[d]] = s->mends[d];
+    for (const char *byte = MACROMAN_FIRST_BYTES; *byte; byte++)
+        s->stops_at[(unsigned char)*byte] |= s->mends[MOJIBAKE];
     return SAYSO_OK;
 }
 
@@ -86,12 +90,26 @@ static size_t read_dirt(dirt kind, slice line, size_t start, scrubber *me)
     return (kind == CONTROLS ? is_control(c) : is_curly_quote(c)) ? start : 0;
 }
 
+/* The same for dirt of any kind that is to be mended. */
+static size_t read_any_dirt(const scrubbing *s, slice line, size_t start, scrubber *me, dirt *kind)
+{
+    *kind = MOJIBAKE;
+    size_t end = s->mends[MOJIBAKE] && !me->mojibake_depth
+                     ? macroman_mend(line, start, &me->last_macroman, &me->found)
+                     : 0;
+    if (end)
+        return end;
+    while (*kind < N_DIRTS && first_bytes[*kind] != line.at[start])
+        ++*kind;
+    return *kind < N_DIRTS && s->mends[*kind] ? read_dirt(*kind, line, start, me) : 0;
+}
+
 /* Copies clean text. A line break, or a character that is right, ends a stretch of mojibake. */
 static void keep(scrubber *me, step_io *io, size_t end)
 {
-    for (size_t pos = io->settled; me->mojibake_depth && pos < end; pos++)
+    for (size_t pos = io->settled; (me->mojibake_depth || me->last_macroman) && pos < end; pos++)
         if (io->text.at[pos] == '\n' || (unsigned char)io->text.at[pos] >= 0x80)
-            me->mojibake_depth = 0;
+            me->mojibake_depth = me->last_macroman = 0;
     step_keep(io, end);
 }
 
@@ -123,12 +141,10 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         keep(me, io, pos);
         if (pos == io->text.len || !find_view(io, pos, &line_end, &view))
             return SAYSO_OK;
-        dirt kind = 0;
-        while (kind < QUOTES && first_bytes[kind] != view.at[pos])
-            kind++;
+        dirt kind;
         buf_clear(&me->found);
         buf_clear(&me->mended);
-        size_t end = read_dirt(kind, view, pos, me);
+        size_t end = read_any_dirt(s, view, pos, me, &kind);
         if (!end) {
             utf8_next(view.at, &pos);
             continue;
@@ -144,7 +160,8 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
 
 static void reset(void *state)
 {
-    ((scrubber *)state)->mojibake_depth = 0;
+    scrubber *me = state;
+    me->mojibake_depth = me->last_macroman = 0;
 }
 
 static void release(void *state)
