@@ -22,13 +22,16 @@ ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-LIBRARIES := libpcre2-8 libutf8proc icu-uc icu-i18n zlib libzstd liblzma jansson expat
-WARNINGS := -Wall -Wextra -Werror -Wshadow
+CORE_LIBRARIES := libpcre2-8 libutf8proc expat
+LIBRARIES := $(CORE_LIBRARIES) icu-uc icu-i18n zlib libzstd liblzma
+# A newer compiler's warnings must not stop a user's build.
+WERROR = $(if $(filter test-all,$(MAKECMDGOALS)),-Werror)
+WARNINGS = -Wall -Wextra -Wshadow -Werror=implicit-function-declaration $(WERROR)
 ALL_CPPFLAGS = -Isrc -I. -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
 # What is built does not say where it was built.
 RELATIVE_PATHS = '-ffile-prefix-map=$(CURDIR)=.'
-ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(RELATIVE_PATHS) $(CFLAGS)
-LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
+ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(RELATIVE_PATHS) $(CFLAGS)
+LINK = $(CC) $(ALL_CFLAGS) -pthread $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lbz2 -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
@@ -47,9 +50,9 @@ SCRIPT_PACKS := $(sort $(PACK_DIR)/und.scripts $(SCRIPT_SOURCES:lang/%/script.sa
 LETTER_RULES := $(patsubst lang/%/letters.tsv,$(PACK_DIR)/%.letters,$(wildcard lang/*/letters.tsv))
 CLI_OBJECTS := $(call objects,cli)
 
-.PHONY: all always install uninstall deb run test test-programs asan asan-programs tsan \
-    tsan-programs portable-programs checks lint bench python wheel stage-wheel fuzz fuzz-programs \
-    spark test-spark bench-spark clean
+.PHONY: all always core install uninstall deb run test test-all test-programs asan asan-programs \
+    tsan tsan-programs portable-programs further-checks lint bench python wheel stage-wheel fuzz \
+    fuzz-programs spark test-spark bench-spark clean
 .DELETE_ON_ERROR:
 
 MANUALS := $(BUILD)/sayso.1 $(BUILD)/sayso.bash $(BUILD)/sayso.zsh
@@ -60,11 +63,25 @@ $(BUILD)/obj/%.o: src/%.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
+# ---- The core ----
+
+# It is plain C11 wherever it is linked.
+CORE_CPPFLAGS = -pedantic -Isrc -I. $(shell $(PKG_CONFIG) --cflags $(CORE_LIBRARIES)) $(CPPFLAGS)
+$(CORE_OBJECTS): ALL_CPPFLAGS = $(CORE_CPPFLAGS)
+
+core: $(BUILD)/libsayso-core.a
+
+# The objects become one first, so that only sayso_* is visible.
+$(BUILD)/libsayso-core.a: $(CORE_OBJECTS)
+	$(CC) -r -nostdlib $^ -o $(BUILD)/obj/sayso-core.o
+	$(OBJCOPY) --wildcard '--keep-global-symbol=sayso_*' $(BUILD)/obj/sayso-core.o
+	$(AR) rcs $@ $(BUILD)/obj/sayso-core.o
+
 # ---- The grammar compiler and the packs ----
 
 $(BUILD)/obj/compiler/%.o: src/compiler/%.cc src/compiler/%.h
 	@mkdir -p $(@D)
-	$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -Wall -Wextra -Werror $(RELATIVE_PATHS) $(CXXFLAGS) \
+	$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -Wall -Wextra $(WERROR) $(RELATIVE_PATHS) $(CXXFLAGS) \
 	    -c $< -o $@
 
 $(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
@@ -170,7 +187,7 @@ install: all
 	ln -sf sayso.1 '$(SHARE)/man/man1/sayso-compile.1'
 	$(INSTALL) -Dm 644 $(BUILD)/sayso.bash '$(SHARE)/bash-completion/completions/sayso'
 	$(INSTALL) -Dm 644 $(BUILD)/sayso.zsh '$(SHARE)/zsh/site-functions/_sayso'
-	$(INSTALL) -m 644 README.md CONTRIBUTING.md LICENSE '$(SHARE)/doc/sayso'
+	$(INSTALL) -m 644 README.md CHANGELOG.md CONTRIBUTING.md LICENSE '$(SHARE)/doc/sayso'
 	$(INSTALL) -m 644 docs/*.md '$(SHARE)/doc/sayso/docs'
 	rm -rf '$(SHARE)/sayso' && $(INSTALL) -d '$(SHARE)/sayso'
 	mkdir '$(SHARE)/sayso/data' && cp -R data/signs '$(SHARE)/sayso/data'
@@ -240,8 +257,10 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 SUPPORT_OBJECTS := $(patsubst tests/%.c,$(BUILD)/tests/%.o,$(wildcard tests/support/*.c))
 TEST_CPPFLAGS = $(ALL_CPPFLAGS) -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-RUN_CHECKS = python3 tools/run_checks.py
-LINT = --lint='-std=c11 $(TEST_CPPFLAGS) $(PYTHON_CPPFLAGS)'
+WHERE_PACKS_ARE = -DPACK_DIR=\"$(PACK_DIR)\"
+# ONLY='test_job lang/hi' runs just the tests that have one of these in their names.
+RUN_CHECKS = python3 tools/run_checks.py $(ONLY:%=--only=%)
+LINT = --lint='-std=c11 $(TEST_CPPFLAGS) $(WHERE_PACKS_ARE) $(PYTHON_CPPFLAGS)'
 
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
@@ -249,9 +268,14 @@ $(BUILD)/tests/%.o: tests/%.c
 
 # Tests link the library's objects, to reach its internals. tests/support/alloc.c sees every
 # allocation first.
-$(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIB_OBJECTS)
+$(filter-out %/test_core,$(TEST_PROGRAMS)): %: %.o $(SUPPORT_OBJECTS) $(LIB_OBJECTS)
 	$(LINK) $^ $(LIBS) \
 	    $(shell $(PKG_CONFIG) --libs cmocka icu-i18n) -o $@
+
+$(BUILD)/tests/test_core: tests/test_core.c $(BUILD)/libsayso-core.a | $(PACKS) $(SCRIPT_PACKS)
+	@mkdir -p $(@D)
+	$(CC) $(CORE_CPPFLAGS) $(WHERE_PACKS_ARE) $(ALL_CFLAGS) $(LDFLAGS) $^ \
+	    $(shell $(PKG_CONFIG) --libs $(CORE_LIBRARIES)) -lm -o $@
 
 ifneq ($(findstring -fsanitize=address,$(CFLAGS)),)
 $(BUILD)/sayso-compile: $(BUILD)/tests/allow_leaks.o
@@ -275,14 +299,18 @@ portable-programs: all
 
 test:
 	@tools/install-packages.sh test
-	@$(MAKE) --no-print-directory -s test-programs python asan-programs tsan-programs \
-	    portable-programs fuzz-programs
-	@$(MAKE) --no-print-directory -s checks
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) test-programs python
+	@$(RUN_CHECKS) --python $(BUILD) $(BUILD)
 
-# A recipe is expanded before it runs, so what asks pkg-config or Python cannot stand in `test`.
-checks:
+test-all: test
+	@tools/install-packages.sh test-all
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) further-checks
+	@$(MAKE) --no-print-directory -s test-spark
+
+# A recipe is expanded before it runs, so what asks pkg-config or Python cannot stand in `test-all`.
+further-checks: asan-programs tsan-programs portable-programs fuzz-programs
 	@$(RUN_CHECKS) $(LINT) --threads $(BUILD)/tsan --examples $(BUILD)/portable \
-	    --install $(BUILD) --python $(BUILD) --fuzz $(BUILD) $(BUILD) $(BUILD)/asan
+	    --install $(BUILD) --fuzz $(BUILD) $(BUILD)/asan
 
 asan: asan-programs
 	@$(RUN_CHECKS) $(BUILD)/asan
@@ -290,8 +318,9 @@ asan: asan-programs
 tsan: tsan-programs
 	@$(RUN_CHECKS) --threads $(BUILD)/tsan
 
+# FILES names the files to lint, if not all.
 lint:
-	@$(RUN_CHECKS) $(LINT)
+	@$(RUN_CHECKS) $(LINT) $(FILES:%=--file=%)
 
 $(BUILD)/bench_stream: tools/bench_stream.c $(BUILD)/libsayso.a
 	$(LINK) $(ALL_CPPFLAGS) $^ $(LIBS) -o $@
@@ -325,7 +354,7 @@ fuzz-programs: all
 	    $(BUILD)/fuzz/sayso-fuzz
 
 fuzz:
-	@tools/install-packages.sh test
+	@tools/install-packages.sh test-all
 	@$(MAKE) --no-print-directory -s fuzz-programs
 	@python3 tools/fuzz.py --build $(BUILD) --seconds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 

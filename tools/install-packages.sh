@@ -10,17 +10,19 @@ if [ "${1:-}" = --check ]; then
 fi
 
 build="build-essential pkg-config libicu-dev libpcre2-dev libutf8proc-dev libfst-dev"
-build="$build zlib1g-dev libzstd-dev libjansson-dev libexpat1-dev libxxhash-dev"
+build="$build zlib1g-dev libzstd-dev libexpat1-dev libxxhash-dev"
 build="$build liblzma-dev libbz2-dev"
 wheel="python3 python3-dev patchelf"
-tests="libcmocka-dev libfst-tools clang-format clang-tidy shellcheck flake8 mypy espeak-ng"
-tests="$tests clang libclang-rt-dev groff-base zsh python3-venv git"
+tests="libcmocka-dev libfst-tools espeak-ng"
+further="clang-format clang-tidy shellcheck flake8 mypy clang libclang-rt-dev"
+further="$further groff-base zsh python3-venv git"
 case "${1:-}" in
 build) wanted=$build ;;
 wheel) wanted="$build $wheel" ;;
-test) wanted="$build $wheel $tests" ;;
+test) wanted="$build python3 python3-dev $tests" ;;
+test-all) wanted="$build $wheel $tests $further" ;;
 *)
-    echo "usage: $0 [--check] build|wheel|test" >&2
+    echo "usage: $0 [--check] build|wheel|test|test-all" >&2
     exit 2
     ;;
 esac
@@ -43,7 +45,6 @@ is_present() {
         # shellcheck disable=SC2086 # both variables may hold several words
         echo '#include <bzlib.h>' | ${CC:-cc} ${CPPFLAGS:-} -E - >/dev/null
         ;;
-    libjansson-dev) pkg-config --exists jansson ;;
     libexpat1-dev) pkg-config --exists expat ;;
     libxxhash-dev) pkg-config --exists libxxhash ;;
     libcmocka-dev) pkg-config --exists cmocka ;;

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Run the tests of some build folders, and the linters, on every core.
 
-`make test`, `make asan` and `make lint` call this from the project's root, after building.
+`make test`, `make test-all` and `make lint` call this from the project's root, after building.
+Each line gives the outcome, the number of tests passed, the CPU time, and the name.
 """
 from __future__ import annotations
 
@@ -9,8 +10,11 @@ import argparse
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
+import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -46,26 +50,40 @@ def count_unittest(output: str) -> Counts:
 
 
 @dataclass
+class Outcome:
+    passed: int
+    failed: int
+    cpu_seconds: float
+    output: str
+
+
+@dataclass
 class Check:
     name: str
     command: list[str]
     count: Callable[[str], Counts] | None = None  # None for one check, judged by its exit status
     env: dict[str, str] = field(default_factory=dict)
 
-    def run(self) -> tuple[Counts, str]:
+    def run(self) -> Outcome:
         """A crash, or running no test at all, is a failure whatever was printed."""
-        try:
-            done = subprocess.run(
-                self.command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT, env={**os.environ, **SANITIZERS, **self.env},
-                timeout=TIMEOUT_SECONDS)
-        except (OSError, subprocess.TimeoutExpired) as error:
-            return (0, 1), f"{error}\n"
-        output = done.stdout.decode(errors="replace")
-        passed, failed = self.count(output) if self.count else (int(done.returncode == 0), 0)
-        if not failed and (done.returncode or not passed):
-            return (passed, 1), f"{output}exit status {done.returncode}\n"
-        return (passed, failed), output
+        with tempfile.TemporaryFile() as log:
+            try:
+                process = subprocess.Popen(
+                    self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
+                    env={**os.environ, **SANITIZERS, **self.env})
+            except OSError as error:
+                return Outcome(0, 1, 0, f"{error}\n")
+            timer = threading.Timer(TIMEOUT_SECONDS, os.kill, [process.pid, signal.SIGKILL])
+            timer.start()
+            _, status, usage = os.wait4(process.pid, 0)
+            timer.cancel()
+            process.returncode = os.waitstatus_to_exitcode(status)
+            log.seek(0)
+            output = log.read().decode(errors="replace")
+        passed, failed = self.count(output) if self.count else (int(status == 0), 0)
+        if not failed and (status or not passed):
+            failed, output = 1, f"{output}exit status {process.returncode}\n"
+        return Outcome(passed, failed, usage.ru_utime + usage.ru_stime, output)
 
 
 def files(*patterns: str) -> list[str]:
@@ -101,15 +119,21 @@ def fuzzing(build: Path) -> Iterator[Check]:
         yield Check(f"fuzz: {target}", [*command, target])
 
 
-def linters(compiler_flags: list[str]) -> Iterator[Check]:
-    c_files = files("src/**/*.c", "tests/**/*.c", "tools/*.c")
-    others = files("src/**/*.h", "src/**/*.cc", "src/**/*.cpp", "tests/**/*.h")
-    yield Check("clang-format", ["clang-format", "--dry-run", "--Werror", *c_files, *others])
-    yield Check("shellcheck", ["shellcheck", ".ci/run", *files("tools/**/*.sh", "tests/**/*.sh")])
-    yield Check("flake8", ["flake8", *files("src/**/*.py", "tools/**/*.py", "tests/**/*.py")])
-    yield Check("mypy", ["mypy", "--strict", *files("tools/**/*.py")])
-    yield Check("mypy, the package", ["mypy", "--strict", "--cache-dir=/dev/null",
-                                      "src/python/sayso", *files("src/python/*.py")])
+def linters(compiler_flags: list[str], only: list[str]) -> Iterator[Check]:
+    def chosen(*patterns: str) -> list[str]:
+        return [path for path in files(*patterns) if not only or path in only]
+
+    c_files = chosen("src/**/*.c", "tests/**/*.c", "tools/*.c")
+    for name, command, paths in [
+            ("clang-format", ["clang-format", "--dry-run", "--Werror"],
+             c_files + chosen("src/**/*.h", "src/**/*.cc", "tests/**/*.h")),
+            ("shellcheck", ["shellcheck"], chosen(".ci/run", "tools/**/*.sh", "tests/**/*.sh")),
+            ("flake8", ["flake8"], chosen("src/**/*.py", "tools/**/*.py", "tests/**/*.py")),
+            ("mypy", ["mypy", "--strict"], chosen("tools/**/*.py")),
+            ("mypy, the package", ["mypy", "--strict", "--cache-dir=/dev/null"],
+             chosen("src/python/**/*.py*") and ["src/python/sayso", *files("src/python/*.py")])]:
+        if paths:
+            yield Check(name, command + paths)
     for source in c_files:
         yield Check(f"clang-tidy {source}",
                     ["clang-tidy", "--quiet", source, "--", *compiler_flags])
@@ -119,6 +143,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("builds", nargs="*", type=Path, metavar="BUILD")
     parser.add_argument("--lint", metavar="FLAGS", help="run the linters, with these C flags")
+    parser.add_argument("--file", action="append", default=[], type=os.path.relpath,
+                        help="lint only this file; may be repeated")
+    parser.add_argument("--only", action="append", metavar="TEXT",
+                        help="run only the checks with this in their names; may be repeated")
     parser.add_argument("--threads", type=Path, metavar="BUILD",
                         help="run only the tests of threads on this build")
     parser.add_argument("--examples", type=Path, metavar="BUILD",
@@ -126,7 +154,7 @@ def main() -> int:
     parser.add_argument("--install", type=Path, metavar="BUILD",
                         help="install this build, and test what was installed")
     parser.add_argument("--python", type=Path, metavar="BUILD",
-                        help="test the Python package of this build, and its installs")
+                        help="test the Python package of this build")
     parser.add_argument("--fuzz", type=Path, metavar="BUILD",
                         help="run the short pass of this build's fuzzer, and its kept findings")
     args = parser.parse_args()
@@ -141,17 +169,21 @@ def main() -> int:
     if args.fuzz:
         checks += fuzzing(args.fuzz)
     if args.lint is not None:
-        checks += linters(shlex.split(args.lint))
+        checks += linters(shlex.split(args.lint), args.file)
+    if args.only:
+        checks = [check for check in checks if any(text in check.name for text in args.only)]
 
     n_passed, n_failed, failures = 0, 0, []
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for check, ((passed, failed), output) in zip(checks, pool.map(Check.run, checks)):
-            print(f"{'FAIL' if failed else 'ok':4} {passed:5}  {check.name}", flush=True)
-            n_passed += passed
-            n_failed += failed
-            if failed:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for check, outcome in zip(checks, pool.map(Check.run, checks)):
+            print(f"{'FAIL' if outcome.failed else 'ok':4} {outcome.passed:5} "
+                  f"{outcome.cpu_seconds:6.1f} s  {check.name}", flush=True)
+            n_passed += outcome.passed
+            n_failed += outcome.failed
+            if outcome.failed:
                 failures.append(check.name)
-                print("".join(f"    | {line}\n" for line in output.splitlines()), flush=True)
+                print("".join(f"    | {line}\n" for line in outcome.output.splitlines()),
+                      flush=True)
     for name in failures:
         print(f"failed: {name}")
     print(f"{n_passed} passed, {n_failed} failed")

@@ -109,6 +109,9 @@ class Formats(CommandTest):
     def test_what_cannot_be_read_is_named(self):
         for name, content, flags, expected in (
                 ("a.jsonl", '\n{"text": "a",}\n', [], "a.jsonl:2: invalid JSON at byte 14"),
+                ("a.jsonl", '{"text": "a", "b": [1 2]}', [], "byte 23: expected , or ]"),
+                ("a.jsonl", '{"text": "a}', [], "byte 10: a string is not closed"),
+                ("a.jsonl", '{"text": "a"} {', [], "byte 15: more follows its end"),
                 ("a.jsonl", '{"text": "\\ud800"}', [], "half a surrogate pair"),
                 ("a.jsonl", '{"text": ["a"]}', [], "holds an array"),
                 ("a.jsonl", '{"a":' + "[" * 600 + "]" * 600 + "}", [], "nested too deeply"),

@@ -70,7 +70,7 @@ class Refusals(Limited):
         tags = (f"en-x-a{n}" for n in range(2001))
         self.check_files([
             ("a.jsonl", '{"text":"a"}\n{"text":"a","b":' + "[" * MB, "fold {} -o out",
-             ":2: invalid JSON .*depth"),
+             ":2: invalid JSON .*nested too deeply"),
             ("a.jsonl", '{"text":"a"}\n{"b":' + "[" * 600 + "]" * 600 + "}", "fold {} -o out",
              ":2: .*nested too deeply"),
             ("a.csv", "text,lang\n" + "".join(f"a,{tag}\n" for tag in tags),

@@ -43,15 +43,22 @@ class InstallPackages(ScriptTest):
 
 
 class RunChecks(ScriptTest):
-    def last_line(self, body, status):
+    def last_line(self, body, status, *flags):
         self.file("tests/test_a.c", "")
         self.script("b/tests/test_a", body)
-        out, _ = self.call(ROOT / "tools/run_checks.py", "b", program=sys.executable, status=status)
+        out, _ = self.call(ROOT / "tools/run_checks.py", "b", *flags, program=sys.executable,
+                           status=status)
         return out.splitlines()[-1]
 
     def test_results_are_counted(self):
         self.assertEqual(self.last_line("echo ok 1; echo ok 2", 0), "2 passed, 0 failed")
         self.assertEqual(self.last_line("echo ok 1; echo not ok 2", 1), "1 passed, 1 failed")
+
+    def test_only_the_named_tests_run_and_naming_none_is_a_failure(self):
+        self.file("tests/test_missing.c", "")
+        self.assertEqual(self.last_line("echo ok 1", 1), "1 passed, 1 failed")
+        self.assertEqual(self.last_line("echo ok 1", 0, "--only=test_a"), "1 passed, 0 failed")
+        self.assertEqual(self.last_line("echo ok 1", 1, "--only=test_z"), "0 passed, 0 failed")
 
     def test_a_crash_or_silence_is_a_failure(self):
         self.assertEqual(self.last_line("echo ok 1; kill -KILL $$", 1), "1 passed, 1 failed")

@@ -1,6 +1,7 @@
 /* What the fuzzer expects of any output, judged by other libraries than the one under test. */
+#define PCRE2_CODE_UNIT_WIDTH 8
 #include <expat.h>
-#include <jansson.h>
+#include <pcre2.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -35,13 +36,25 @@ void expect_utf8(const char *what, slice text)
         broken("%s is not UTF-8\n%.*s", what, SHOWN(text));
 }
 
+/* The grammar of RFC 8259. */
+#define SPACE "[ \\t\\r\\n]*+"
+#define STRING "\"(?:[^\"\\\\\\x00-\\x1F]++|\\\\[\"\\\\/bfnrt]|\\\\u[0-9a-fA-F]{4})*+\""
+#define NUMBER "-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][-+]?\\d++)?"
+#define LIST(item) "(?:" item "(?:," item ")*+|" SPACE ")"
+#define MEMBER SPACE STRING SPACE ":(?1)"
+#define VALUE STRING "|" NUMBER "|true|false|null|\\[" LIST("(?1)") "\\]|\\{" LIST(MEMBER) "\\}"
+
 void expect_json(const char *what, slice text)
 {
-    json_error_t error;
-    json_t *value = json_loadb(text.at, text.len, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &error);
-    if (!value && json_error_code(&error) != json_error_null_byte_in_key)
-        broken("%s is not JSON\n%s: %.*s", what, error.text, SHOWN(text));
-    json_decref(value);
+    static pcre2_code *code;
+    if (!code)
+        code = pcre2_compile((PCRE2_SPTR) "\\A(" SPACE "(?>" VALUE ")" SPACE ")\\z",
+                             PCRE2_ZERO_TERMINATED, 0, &(int){0}, &(PCRE2_SIZE){0}, NULL);
+    pcre2_match_data *groups = pcre2_match_data_create(2, NULL);
+    expect_utf8(what, text);
+    if (pcre2_match(code, (PCRE2_SPTR)text.at, text.len, 0, 0, groups, NULL) < 0)
+        broken("%s is not JSON\n%.*s", what, SHOWN(text));
+    pcre2_match_data_free(groups);
 }
 
 void expect_json_lines(const char *what, slice text)

@@ -1,5 +1,5 @@
 /* The allocator of the C tests. A program's own malloc() is the one that every shared library
- * calls too, so this sees the allocations of PCRE2, ICU, expat, jansson, zlib, zstd and libc. */
+ * calls too, so this sees the allocations of PCRE2, ICU, expat, zlib, zstd and libc. */
 #include "support/alloc.h"
 
 #include <dlfcn.h>

@@ -24,8 +24,8 @@ import sayso_bundle
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = re.findall(r'define SAYSO_VERSION "(.*)"', (ROOT / "src/sayso.h").read_text("utf-8"))[0]
 NAME = f"sayso-{VERSION}"
-SOURCES = ["CONTRIBUTING.md", "LICENSE", "Makefile", "README.md", "pyproject.toml", "docs",
-           "data", "examples", "grammars", "lang", "src", "tests", "tools"]
+SOURCES = ["CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "Makefile", "README.md", "pyproject.toml",
+           "data", "docs", "examples", "grammars", "lang", "src", "tests", "tools"]
 METADATA = f"""\
 Metadata-Version: 2.1
 Name: sayso

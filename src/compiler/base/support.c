@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "compiler/openfst/openfst.h"
-
 void complain(place at, const char *message, ...)
 {
     if (at.line)
@@ -31,13 +29,6 @@ void out_of_memory(void)
 }
 
 place place_in_hand = {"sayso-compile", 0};
-
-void machine_give_up(bool lacks_memory)
-{
-    if (lacks_memory)
-        fail(place_in_hand, "out of memory");
-    fail(place_in_hand, "this needs too many states; use + in place of long counted repeats");
-}
 
 void *allocate(size_t n, size_t item_size)
 {

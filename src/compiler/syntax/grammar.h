@@ -228,7 +228,7 @@ void node_add(node *parent, node *child);
 /* A sequence or choice of one is that one. */
 node *node_simplify(node *n);
 
-/* ---- cldr.c ---- */
+/* ---- cldr_words.c and cldr_signs.c ---- */
 
 /* The words that CLDR has for "unit kilometer" and the like, in the grammar's language: a choice
  * that is empty if there are none. */

@@ -1,9 +1,5 @@
-/* Whole JSON objects. Jansson only words the errors: it refuses the NaN that Python writes among
- * Whisper's scores, and drops characters in silence when memory runs out. */
+/* Whole JSON objects. */
 #include "toolkit/formats/json_document.h"
-
-#include <errno.h>
-#include <jansson.h>
 
 #include "core/text/error.h"
 #include "core/text/options.h"
@@ -11,33 +7,37 @@
 #include "toolkit/formats/json_scan.h"
 #include "toolkit/io/lines.h"
 
-sayso_status json_explain(slice text, const char *what, size_t *line, sayso_error *error)
-{
-    json_error_t fault;
-    errno = 0;
-    json_t *value = json_loadb(text.at, text.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, &fault);
-    bool is_valid = value != NULL;
-    bool is_object = json_is_object(value);
-    bool lacked_memory = errno == ENOMEM;
-    json_decref(value);
-    *line = is_valid || fault.line < 1 ? 1 : (size_t)fault.line;
-    if (lacked_memory)
-        return error_memory(error);
-    if (!is_valid)
-        return error_set(error, SAYSO_ERROR_FORMAT, "invalid JSON at byte %d: %s", fault.position,
-                         fault.text);
-    return error_set(error, SAYSO_ERROR_FORMAT, "the %s is %s", what,
-                     is_object ? "nested too deeply" : "not a JSON object");
-}
-
-static bool is_object(slice text)
+/* Gives a walk that has failed unless the text is one object or array. */
+static json_walk walk_through(slice text)
 {
     json_walk walk = json_walk_into(text);
     for (slice key, value; json_walk_next(&walk, &key, &value);)
         continue;
     while (walk.at < walk.end && *walk.at && strchr(" \t\r\n", *walk.at))
         walk.at++;
-    return walk.closer == '}' && !walk.failed && walk.at == walk.end;
+    if (!walk.failed && walk.at < walk.end) {
+        walk.failed = true;
+        walk.fault = "more follows its end";
+    }
+    return walk;
+}
+
+sayso_status json_explain(slice text, const char *what, size_t *line, sayso_error *error)
+{
+    json_walk walk = walk_through(text);
+    *line = 1;
+    if (!walk.failed)
+        return error_set(error, SAYSO_ERROR_FORMAT, "the %s is not a JSON object", what);
+    size_t offset = (size_t)(walk.at - text.at);
+    *line += lines_count((slice){text.at, offset});
+    return error_set(error, SAYSO_ERROR_FORMAT, "invalid JSON at byte %zu: %s", offset + 1,
+                     walk.fault);
+}
+
+static bool is_object(slice text)
+{
+    json_walk walk = walk_through(text);
+    return walk.closer == '}' && !walk.failed;
 }
 
 sayso_status json_document_read(const char *path, const sayso_options *options, buf *out,

@@ -21,6 +21,14 @@ static inline bool accept(json_walk *w, char byte)
     return is_there;
 }
 
+/* Keeps the first cause, which is the innermost. */
+static bool fail(json_walk *w, const char *fault)
+{
+    w->fault = w->failed ? w->fault : fault;
+    w->failed = true;
+    return false;
+}
+
 /* The closing quote is the first after an even number of backslashes. */
 static bool skip_string(json_walk *w)
 {
@@ -34,7 +42,7 @@ static bool skip_string(json_walk *w)
             return true;
         }
     }
-    return false;
+    return fail(w, "a string is not closed");
 }
 
 static bool skip_digits(json_walk *w)
@@ -81,18 +89,20 @@ static bool skip_value(json_walk *w)
         return first == '"' ? skip_string(w) : skip_scalar(w);
     json_walk inner = json_walk_into((slice){w->at, (size_t)(w->end - w->at)});
     inner.depth = w->depth + 1;
-    inner.failed = inner.depth >= LIMIT_JSON_DEPTH;
+    if (inner.depth >= LIMIT_JSON_DEPTH)
+        fail(&inner, "it is nested too deeply");
     for (slice key, value; json_walk_next(&inner, &key, &value);)
         continue;
     w->at = inner.at;
-    return !inner.failed;
+    return !inner.failed || fail(w, inner.fault);
 }
 
 json_walk json_walk_into(slice text)
 {
     json_walk w = {.at = text.at, .end = text.at + text.len};
     w.closer = accept(&w, '{') ? '}' : ']';
-    w.failed = w.closer == ']' && !accept(&w, '[');
+    if (w.closer == ']' && !accept(&w, '['))
+        fail(&w, "expected {");
     return w;
 }
 
@@ -102,7 +112,7 @@ static bool take_value(json_walk *w, slice *value)
     value->at = w->at;
     bool is_good = skip_value(w);
     value->len = (size_t)(w->at - value->at);
-    return is_good;
+    return is_good || fail(w, "expected a value");
 }
 
 bool json_walk_next(json_walk *walk, slice *key, slice *value)
@@ -110,12 +120,14 @@ bool json_walk_next(json_walk *walk, slice *key, slice *value)
     if (walk->failed || accept(walk, walk->closer))
         return false;
     *key = (slice){walk->at, 0};
-    walk->failed = (walk->has_begun && !accept(walk, ',')) ||
-                   (walk->closer == '}' &&
-                    !(peek(walk) == '"' && take_value(walk, key) && accept(walk, ':'))) ||
-                   !take_value(walk, value);
+    if (walk->has_begun && !accept(walk, ','))
+        return fail(walk, walk->closer == '}' ? "expected , or }" : "expected , or ]");
     walk->has_begun = true;
-    return !walk->failed;
+    if (walk->closer == '}' && (peek(walk) != '"' || !take_value(walk, key)))
+        return fail(walk, "expected a key in double quotes");
+    if (walk->closer == '}' && !accept(walk, ':'))
+        return fail(walk, "expected :");
+    return take_value(walk, value);
 }
 
 /* The value of "\uXXXX" at `at`, or -1. Python writes all but ASCII so, which makes this hot. */

@@ -1,6 +1,6 @@
 /* Finding where the values of a JSON text lie, without building them.
  *
- * A parser such as Jansson gives values but not their places, and allocates for each. To change one
+ * A parser gives values but not their places, and allocates for each. To change one
  * field and copy the other bytes, the places are all that is needed. */
 #ifndef SAYSO_TOOLKIT_FORMATS_JSON_SCAN_H
 #define SAYSO_TOOLKIT_FORMATS_JSON_SCAN_H
@@ -13,6 +13,7 @@ typedef struct json_walk {
     char closer;
     bool has_begun, failed;
     unsigned depth;
+    const char *fault; /* after a failure, what is wrong at `at` */
 } json_walk;
 
 /* It has failed already unless the text starts with a bracket or a brace. */

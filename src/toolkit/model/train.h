@@ -11,8 +11,6 @@
 typedef sayso_status trainer(const sayso_options *options, const destination *to, buf *report,
                              sayso_error *error);
 
-#define TRAINER(name, function) trainer function;
-#include "toolkit/registry/trainer_table.def"
-#undef TRAINER
+trainer respell_train, match_train;
 
 #endif

@@ -5,14 +5,12 @@
 #include "core/text/memory.h"
 #include "toolkit/io/claims.h"
 
+/* Each has a row "train NAME" in cli/command_table.def. */
 static const struct row {
     const char *name, *user;
     trainer *train;
 } trainers[] = {
-#define TRAINER(name, function) {name, "train-" name, function},
-#include "toolkit/registry/trainer_table.def"
-#undef TRAINER
-    {0}};
+    {"respell", "train-respell", respell_train}, {"match", "train-match", match_train}, {0}};
 
 sayso_status sayso_train(const char *kind, const sayso_options *options, char **report,
                          sayso_error *error)

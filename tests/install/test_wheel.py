@@ -15,7 +15,7 @@ from pathlib import Path
 from harness import BUILD, ROOT, CommandTest
 
 MAPS = "import sayso; print(sayso.speak('$5')); print(open('/proc/self/maps').read())"
-CARRIED = "sayso|icu|pcre2|utf8proc|zstd|lzma|bz2|jansson|fst"
+CARRIED = "sayso|icu|pcre2|utf8proc|zstd|lzma|bz2|fst"
 
 
 def run(*command, **more):
