@@ -40,13 +40,16 @@ CORE_OBJECTS := $(call tree,core)
 LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
     $(call tree,toolkit) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o
-COMPILER_OBJECTS := $(call objects,core/text) $(call tree,compiler) \
+PACK_OBJECTS := $(call objects,core/text) \
+    $(addprefix $(BUILD)/obj/core/pack/,pack_bytes.o pack_migrate.o squeeze.o)
+COMPILER_OBJECTS := $(PACK_OBJECTS) $(call tree,compiler) \
     $(BUILD)/obj/toolkit/io/claims.o $(BUILD)/obj/toolkit/io/audience.o \
     $(BUILD)/obj/compiler/openfst/openfst.o $(BUILD)/obj/compiler/openfst/far.o
-PACKS := $(sort $(LANGUAGES:%=$(PACK_DIR)/%.pack))
+PACKS := $(sort $(LANGUAGES:%=$(BUILD)/stored/%.pack))
 SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\
     $(if $(filter file,$(origin LANGUAGES)),*,$(LANGUAGES))))
-SCRIPT_PACKS := $(sort $(PACK_DIR)/und.scripts $(SCRIPT_SOURCES:lang/%/script.sayso=$(PACK_DIR)/%.scripts))
+SCRIPT_PACKS := $(sort $(BUILD)/stored/und.scripts \
+    $(SCRIPT_SOURCES:lang/%/script.sayso=$(BUILD)/stored/%.scripts))
 LETTER_RULES := $(patsubst lang/%/letters.tsv,$(PACK_DIR)/%.letters,$(wildcard lang/*/letters.tsv))
 CLI_OBJECTS := $(call objects,cli)
 
@@ -90,6 +93,13 @@ $(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
 $(BUILD)/packs/%.pack: lang/%/grammar.sayso src/core/pack/pack_format.h $(BUILD)/sayso-compile
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
+
+$(BUILD)/store-pack: tools/store_pack.c $(PACK_OBJECTS)
+	$(LINK) $(ALL_CPPFLAGS) $^ $(LIBS) -o $@
+
+$(PACKS) $(SCRIPT_PACKS): $(BUILD)/stored/%: $(PACK_DIR)/% $(BUILD)/store-pack
+	@mkdir -p $(@D)
+	$(BUILD)/store-pack $< $@
 
 # They are rewritten only if their lists of packs have changed.
 $(BUILD)/obj/packs.c: EMBEDDED = pack_builtins $(PACKS)

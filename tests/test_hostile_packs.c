@@ -1,5 +1,6 @@
 /* Packs whose checksums are right and whose indexes are in bounds, but that no compiler made. */
 #include "core/pack/pack.h"
+#include "core/pack/squeeze.h"
 #include "support/runner.h"
 
 /* Writes a changed copy of the English pack, and gives the options that load it. */
@@ -98,6 +99,57 @@ static void a_path_that_says_half_a_character_does_not_count(void **state)
     }
 }
 
+static void ask_a_missing_dictionary(const pack *p)
+{
+    ((pack_hint *)p->hints)->lookup = p->counts[PACK_LOOKUPS] + 1;
+}
+
+static void list_tables_past_the_end(const pack *p)
+{
+    ((pack_table_set *)p->table_sets)->members = (pack_range){p->counts[PACK_LISTS], 1};
+}
+
+static void spill_a_feature_over_its_word(const pack *p)
+{
+    ((pack_feature *)p->features)->first_bit = LIMIT_FEATURE_BITS - 1;
+}
+
+static void indexes_out_of_bounds_are_refused(void **state)
+{
+    (void)state;
+    assert_refused(ask_a_missing_dictionary);
+    assert_refused(list_tables_past_the_end);
+    assert_refused(spill_a_feature_over_its_word);
+}
+
+/* Expands the first len bytes, from a block just as long. */
+static bool expands_to(const buf *squeezed, size_t len, const pack_header *wanted)
+{
+    slice bytes = {memcpy(test_malloc(len), squeezed->at, len), len};
+    size_t size = squeezed_plain_size(bytes);
+    char *plain = test_malloc(size + 1);
+    bool is_same = size && squeezed_expand(bytes, plain) && size == wanted->size_bytes &&
+                   memcmp(plain + sizeof *wanted, wanted + 1, size - sizeof *wanted) == 0;
+    test_free(plain);
+    test_free((void *)bytes.at);
+    return is_same;
+}
+
+static void a_squeezed_pack_expands_only_if_it_is_whole(void **state)
+{
+    (void)state;
+    const pack_header *plain = pack_find_builtin("en")->bytes;
+    buf squeezed = {0};
+    squeeze_pack(plain, &squeezed);
+    assert_true(squeezed.len < plain->size_bytes * 2 / 3);
+    assert_true(expands_to(&squeezed, squeezed.len, plain));
+    for (size_t len = squeezed.len - 1; len > sizeof *plain; len -= len / 5)
+        assert_false(expands_to(&squeezed, len, plain));
+    ((pack_header *)squeezed.at)->sections[PACK_PIECES].n = 1U << 31;
+    assert_int_equal(squeezed_plain_size(buf_slice(&squeezed)), 0);
+    buf_free(&squeezed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +157,8 @@ int main(void)
         cmocka_unit_test(a_name_that_is_not_text_is_refused),
         cmocka_unit_test(a_scan_that_could_stop_inside_a_character_is_refused),
         cmocka_unit_test(a_path_that_says_half_a_character_does_not_count),
+        cmocka_unit_test(indexes_out_of_bounds_are_refused),
+        cmocka_unit_test(a_squeezed_pack_expands_only_if_it_is_whole),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

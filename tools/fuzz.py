@@ -32,6 +32,11 @@ def make_files(build: Path, folder: Path) -> None:
         done = subprocess.run([build / "sayso", *map(str, command)], capture_output=True, text=True)
         if done.returncode:
             sys.exit(done.stderr)
+    # Most cases change the records of a plain pack; these two change the other stored forms.
+    shutil.copy(folder / "sampler.pack", folder / "squeezed.pack")
+    shutil.copy("tests/stored/notation-1.pack", folder / "old.pack")
+    for name in "sampler.pack", "english.pack", "letters.scripts":
+        subprocess.run([build / "store-pack", folder / name, folder / name], check=True)
 
 
 def write_cases(folder: Path, cases: list[bytes]) -> list[str]:

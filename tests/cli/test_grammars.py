@@ -1,6 +1,4 @@
 """The grammar notation: what compiles, what it then says, and what is refused."""
-import re
-
 from harness import ROOT, CommandTest
 
 NUMBERS = """language en
@@ -33,14 +31,8 @@ class Notation(GrammarTest):
                 report = self.output("test", "--pack", "g.pack", source.with_suffix(".tsv"))
                 self.assertRegex(report, r"[1-9]\d* passed, 0 failed")
 
-    def test_the_rule_in_the_manual(self):
-        manual = (ROOT / "docs" / "grammar.md").read_text()
-        source = re.search(r"```\n(include .*?)```", manual, re.S)[1]
-        self.compile(source)
-        examples = re.findall(r"\$ sayso (\w+) --pack shop.pack -t '(.*)'\n(.*)", manual)
-        self.assertEqual(len(examples), 2)
-        for step, text, result in examples:
-            self.assertEqual(self.run_step(step, text), result)
+    def test_the_examples_in_the_manual(self):
+        self.check_manual("grammar.md", 4)
 
     def test_the_longest_match_wins_whatever_the_order_of_alternatives(self):
         self.compile(NUMBERS + "rule a x\n  match (?<n>\\d)(m|mi|min)\n  say {n:cardinal} long\n"
@@ -114,6 +106,42 @@ class Notation(GrammarTest):
         source = NUMBERS + "rule a x\n\tmatch (?<n>\\d)\n\tsay {n:cardinal}"
         self.compile("\ufeff" + source.replace("\n", "\r\n"))
         self.assertEqual(self.run_step("speak", "3"), "three")
+
+
+class Room(GrammarTest):
+    def test_a_thousand_tables(self):
+        """Tables 128 apart share a bit of the filter, and those past 255 have named callouts."""
+        n = 1000
+        keys = ["k" + "".join(chr(97 + int(d)) for d in str(i)) for i in range(n)]
+        self.compile("language en\n" + "".join(
+            f"words t{i}\n  {key}\nrule r{i} x\n  match {i}: (?<k>{{t{i}}})\n"
+            f"  not-after {{t{(i + 128) % n}}} _\n  say yes {{k}}\n" for i, key in enumerate(keys)))
+        texts, wanted = [], []
+        for i, key in enumerate(keys):
+            twin = keys[(i + 128) % n]
+            texts += [f"{key} {i}:{key}", f"{i}:{twin}", f"{twin} {i}:{key}"]
+            wanted += [f"{key} yes {key}", *texts[-2:]]
+        self.assertEqual(self.run_step("speak", "\n".join(texts)).splitlines(), wanted)
+        self.assertIn("at most 1024 tables", self.message(
+            "compile", "-o", "h.pack", self.file("h.sayso", "language en\n" + "".join(
+                f"words t{i}\n  k\nrule r{i} x\n  match {{t{i}}}\n  say x\n"
+                for i in range(1025))),
+            status=1))
+
+    def test_two_hundred_values_of_features(self):
+        features = "".join(f"feature {f} {' '.join(f'{f}{i}' for i in range(50))}\n"
+                           for f in "abcd")
+        self.assertIn("256 in all", self.refusal(
+            f"language en\n{features}feature e {' '.join(f'e{i}' for i in range(20))}\n"))
+        self.compile(
+            f"language en\n{features}style tone plain loud\n"
+            "table form\n  1 -> <a49 d0> first | <b7 d49> second | <c3 d20 loud> third\n"
+            "table noun\n  x -> <d0> ex\n  y -> <d49> why\n  z -> <d20> zed\n  w -> <b8 d49> w\n"
+            "numeral form = form\n"
+            "rule a x\n  match {n:form} {u:noun}\n  say {n:form} {u:noun}\n  write {n}{u}\n")
+        self.assertEqual(self.run_step("speak", "1x 1y 1z 1w"), "first ex second why third zed 1w")
+        self.assertEqual(self.run_step("write", "second why, first why"), "1y, first why")
+        self.assertEqual(self.run_step("number", "1", "--form", "d49"), "second")
 
 
 class Refusals(GrammarTest):

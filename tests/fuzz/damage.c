@@ -19,8 +19,12 @@ sayso_status __real_model_file_open(model_file *file, const char *path, const mo
 bool __real_pack_is_sound(const pack *p);
 bool __real_script_pack_is_sound(const script_pack *p);
 
+/* A squeezed pack has one region after its header. */
 static regions pack_regions(const pack_header *header, size_t n_sections)
 {
+    if (header->flags & PACK_IS_SQUEEZED)
+        return (regions){
+            {{0, sizeof *header}, {sizeof *header, header->size_bytes - sizeof *header}}, 2};
     regions r = {{{0, (uint32_t)(offsetof(pack_header, sections) + n_sections * sizeof *r.at)}}, 1};
     for (size_t i = 0; i < n_sections; i++)
         r.at[r.n++] = header->sections[i];

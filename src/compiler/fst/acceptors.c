@@ -70,9 +70,7 @@ static const machine *build_keys(builder *b, const definition *table)
 
 static const machine *build_named(builder *b, const node *name)
 {
-    definition *d = grammar_resolve(b->g, name);
-    if (d->kind != DEFINE_PATTERN && !definition_is_table(d))
-        fail(name->at, "expected a pattern, table or words, but \"%s\" is a map", d->name);
+    definition *d = grammar_resolve_in_pattern(b->g, name, false);
     if (!d->acceptor) {
         /* A table may say its own keys, as in {drop /{table}/}, so only a pattern is a circle. */
         if (d->kind == DEFINE_PATTERN)
@@ -166,7 +164,7 @@ const machine *build_selector(builder *b, const feature *f)
         sketch s = sketch_begin(b, FORWARD);
         for (size_t i = 0; i < f->values.n; i++) {
             int state = draw_machine(&s, 0, without_output(b, build_selection(b, f, i)));
-            pack_op op = {0, ~f->bits | (feature_set)1 << (f->first_bit + i)};
+            pack_op op = {.keep = feature_fixed(f, i, every_value())};
             machine_add_arc(s.m, state, op_label(b, op), 0, s.end);
         }
         m = sketch_finish(&s);

@@ -104,12 +104,11 @@ const machine *restrict_written(builder *b, const machine *m, const machine *acc
 static void fix_features(const change *c, sketch *s, int from, machine_arc arc)
 {
     if ((arc.in & LABEL_KIND) == LABEL_OP) {
-        const grammar *g = s->b->g;
         pack_op op = s->b->ops.at[arc.in - LABEL_OP];
-        if ((((g->all_values & op.keep & c->keep) + g->all_values) & g->spare_bits) !=
-            g->spare_bits)
+        if (!grammar_allows(s->b->g, features_and(op.keep, c->keep)))
             return;
-        arc.in = op_label(s->b, (pack_op){op.free & ~c->named, op.keep | c->named});
+        arc.in = op_label(
+            s->b, (pack_op){features_without(op.free, c->named), features_or(op.keep, c->named)});
     }
     machine_add_arc(s->m, from, arc.in, arc.out, arc.next);
 }

@@ -72,7 +72,7 @@ static const machine *build_table(builder *b, const definition *d, direction way
 static const machine *build_definition(builder *b, node *name, direction way)
 {
     definition *d = grammar_resolve(b->g, name);
-    if (d->kind == DEFINE_PATTERN)
+    if (d->kind == DEFINE_PATTERN || d->kind == DEFINE_DICTIONARY)
         return build_copy(b, name, way);
     if (d->built[way])
         return d->built[way];

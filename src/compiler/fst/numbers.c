@@ -208,7 +208,7 @@ static feature_spec features_for(const piece *p, place at, const char *text)
     if (spec.agreeing && spec.agreeing != p->agreeing)
         fail(at, "expected one feature to agree with {lead}, but found two");
     if (spec.agreeing)
-        spec.keep &= ~p->agreeing->bits | (feature_set)1 << (p->agreeing->first_bit + p->value);
+        spec.keep = feature_fixed(p->agreeing, p->value, spec.keep);
     return spec;
 }
 

@@ -100,8 +100,8 @@ int draw_spoken(sketch *s, int from, slice text)
 uint32_t op_number(builder *b, pack_op op)
 {
     if (!b->ops.n)
-        PUSH(b->ops, (pack_op){0, ~(feature_set)0});
-    if (!op.free && !~op.keep)
+        PUSH(b->ops, (pack_op){.keep = every_value()});
+    if (!features_any(op.free) && features_equal(op.keep, every_value()))
         return 0;
     struct dict_entry *entry = dict_entry(&b->op_numbers, KEY_OF(op));
     if (!entry->number) {

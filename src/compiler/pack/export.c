@@ -44,8 +44,7 @@ typedef struct rival {
 
 static bool is_possible(const exporter *e, feature_set features)
 {
-    const grammar *g = e->p->b.g;
-    return ((features + g->all_values) & g->spare_bits) == g->spare_bits;
+    return grammar_allows(e->p->b.g, features);
 }
 
 static int byte_of(const machine_arc *arc)
@@ -154,13 +153,13 @@ static int add_position(exporter *e, position at)
     float heaviest = -INFINITY;
     for (const machine_arc *arc = arcs; n--; arc++) {
         pack_op op = e->p->b.ops.at[(arc->in & LABEL_KIND) == LABEL_OP ? arc->in - LABEL_OP : 0];
-        position to = {(at.features | op.free) & op.keep, arc->next};
+        position to = {features_and(features_or(at.features, op.free), op.keep), arc->next};
         int next = is_possible(e, to.features) ? add_position(e, to) : -1;
         if (next < 0 || isinf(e->heaviest.at[next]))
             continue;
         float weight = weight_after(e, rivals.at, rivals.n, arc);
-        bool leaves_style =
-            is_possible(e, at.features & style) && !is_possible(e, to.features & style);
+        bool leaves_style = is_possible(e, features_and(at.features, style)) &&
+                            !is_possible(e, features_and(to.features, style));
         rival r = {*arc, leaves_style ? -1 : e->heaviest.at[next]};
         r.heaviest += r.heaviest < 0 ? 0 : weight;
         PUSH(rivals, r);

@@ -37,11 +37,12 @@ static bool absorb(flattener *f, const machine_arc *arc, pack_op *op)
     add_label_text(&f->p->b, arc->out, &f->out);
     bool is_op = (arc->in & LABEL_KIND) == LABEL_OP;
     pack_op next = f->p->b.ops.at[is_op ? arc->in - LABEL_OP : 0];
-    if (f->out.len > UINT8_MAX || f->in.len == UINT8_MAX || (next.free & ~op->keep)) {
+    if (f->out.len > UINT8_MAX || f->in.len == UINT8_MAX ||
+        features_any(features_without(next.free, op->keep))) {
         f->out.len = out_len;
         return false;
     }
-    *op = (pack_op){op->free | next.free, op->keep & next.keep};
+    *op = (pack_op){features_or(op->free, next.free), features_and(op->keep, next.keep)};
     if (is_byte_label(arc->in))
         buf_add_byte(&f->in, (char)arc->in);
     return true;

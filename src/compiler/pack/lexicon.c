@@ -20,16 +20,30 @@ uint32_t table_number(packer *p, definition *table, place at)
     return table->table_number - 1;
 }
 
-uint32_t add_table_set(packer *p, const pack_table_set *set)
+uint16_t add_table_set(packer *p, const table_mask *tables, bool is_exact)
 {
-    size_t i = 0;
-    while (i < p->table_sets.n && memcmp(&p->table_sets.at[i], set, sizeof *set) != 0)
-        i++;
-    if (i > UINT16_MAX)
-        fail((place){p->b.g->files.at[0], 0}, "the tables overlap in too many ways");
-    if (i == p->table_sets.n)
-        PUSH(p->table_sets, *set);
-    return (uint32_t)i;
+    pack_table_set set = {0};
+    bool has_high = false;
+    for (size_t i = 0; i < COUNT_OF(tables->bits); i++) {
+        set.bits[i % COUNT_OF(set.bits)] |= tables->bits[i];
+        has_high |= i >= COUNT_OF(set.bits) && tables->bits[i];
+    }
+    if (is_exact && has_high) {
+        uint32_t members[LIMIT_PATTERN_TABLES];
+        size_t n = 0;
+        for (uint32_t table = 0; table < p->tables.n; table++)
+            if (table_mask_has(tables, table))
+                members[n++] = table;
+        set.members = packer_list(p, members, n);
+    }
+    struct dict_entry *known = dict_entry(&p->table_set_numbers, KEY_OF(set));
+    if (!known->number) {
+        if (p->table_sets.n > UINT16_MAX)
+            fail((place){p->b.g->files.at[0], 0}, "the tables overlap in too many ways");
+        PUSH(p->table_sets, set);
+        known->number = p->table_sets.n;
+    }
+    return (uint16_t)(known->number - 1);
 }
 
 static const char *reversed(const char *text)
@@ -69,19 +83,20 @@ static size_t find_base(packer *p, const entry *const *starts, size_t n, size_t 
 /* Fills in the node for the entries from `first` to `end`, which share their first `len` bytes. */
 static void fill_node(packer *p, size_t index, const entry *first, const entry *end, size_t len)
 {
-    pack_table_set ends = {0};
-    pack_table_set below = {0};
+    table_mask ends = {0};
+    table_mask below = {0};
     VEC(const entry *) starts = {0};
     for (const entry *e = first; e < end; e++) {
-        below.bits[e->table / 64] |= (uint64_t)1 << e->table % 64;
-        ends.bits[e->table / 64] |= (uint64_t)!e->key[len] << e->table % 64;
+        table_mask_add(&below, e->table);
+        if (!e->key[len])
+            table_mask_add(&ends, e->table);
         if (e->key[len] && (e == first || e[-1].key[len] != e->key[len]))
             PUSH(starts, e);
     }
     size_t base = find_base(p, starts.at, starts.n, len);
     p->lexicon.at[index].base = (uint32_t)base;
-    p->lexicon.at[index].ends = (uint16_t)add_table_set(p, &ends);
-    p->lexicon.at[index].below = (uint16_t)add_table_set(p, &below);
+    p->lexicon.at[index].ends = add_table_set(p, &ends, true);
+    p->lexicon.at[index].below = add_table_set(p, &below, false);
     VEC_EACH (start, starts)
         p->lexicon.at[base + (unsigned char)(*start)->key[len]].parent = (uint32_t)index;
     for (size_t i = 0; i < starts.n; i++)
@@ -90,11 +105,11 @@ static void fill_node(packer *p, size_t index, const entry *first, const entry *
     VEC_FREE(starts);
 }
 
-uint32_t pack_lexicon(packer *p, const pack_table_set *tables, pack_side side)
+uint32_t pack_lexicon(packer *p, const table_mask *tables, pack_side side)
 {
     VEC(entry) entries = {0};
     for (uint32_t table = 0; table < p->tables.n; table++) {
-        if (tables && !pack_has_table(tables, table))
+        if (tables && !table_mask_has(tables, table))
             continue;
         VEC_EACH (r, p->tables.at[table]->rows) {
             VEC_EACH (key, r->keys) {

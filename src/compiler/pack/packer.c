@@ -6,16 +6,17 @@
 #include <unicode/unumsys.h>
 
 #include "compiler/cldr/source.h"
-#include "core/pack/pack.h"
+#include "core/pack/pack_bytes.h"
+#include "core/pack/squeeze.h"
 
 void packer_begin(packer *p, grammar *g)
 {
     *p = (packer){.b.g = g};
     packer_string(p, "");
-    op_number(&p->b, (pack_op){0, ~(feature_set)0});
+    op_number(&p->b, (pack_op){.keep = every_value()});
     PUSH(p->info, (pack_info){.all_values = g->all_values, .spare_bits = g->spare_bits});
     PUSH(p->states, (pack_state){0});
-    PUSH(p->table_sets, (pack_table_set){0});
+    add_table_set(p, &(table_mask){0}, false);
     PUSH(p->items, (pack_item){.kind = PACK_ITEM_END});
     PUSH(p->item_maps, NULL);
 }
@@ -35,6 +36,20 @@ uint32_t packer_bytes(packer *p, slice bytes)
 uint32_t packer_string(packer *p, const char *text)
 {
     return packer_bytes(p, slice_of(text));
+}
+
+pack_range packer_list(packer *p, const uint32_t *numbers, size_t n)
+{
+    if (!n)
+        return (pack_range){0};
+    struct dict_entry *entry =
+        dict_entry(&p->list_offsets, (slice){(const char *)numbers, n * sizeof *numbers});
+    if (!entry->number) {
+        entry->number = p->lists.n + 1;
+        for (size_t i = 0; i < n; i++)
+            PUSH(p->lists, numbers[i]);
+    }
+    return (pack_range){(uint32_t)entry->number - 1, (uint32_t)n};
 }
 
 uint32_t packer_place(packer *p, place at)
@@ -64,7 +79,7 @@ static void pack_features(packer *p)
                                          {(uint32_t)p->lists.n, (uint32_t)f->values.n},
                                          d->is_style});
         if (d->is_style) {
-            info->default_style &= ~f->bits | (feature_set)1 << f->first_bit;
+            info->default_style = feature_fixed(f, 0, info->default_style);
             add_word(&styles, format("%s=", d->name));
         }
         VEC_EACH (value, f->values) {
@@ -144,26 +159,16 @@ static void describe(packer *p)
     info->steps = packer_string(p, finish_text(&steps));
 }
 
-slice seal_pack(const grammar *g, const char *magic, uint32_t version, const slice *sections,
-                size_t n_sections)
+slice seal_pack(const grammar *g, const char *magic, const slice *sections, size_t n_sections)
 {
-    pack_header header = {.version = version};
+    buf plain = {0};
     buf bytes = {0};
-    buf_add(&bytes, &header, sizeof header);
-    for (size_t i = 0; i < n_sections; i++) {
-        while (bytes.len % PACK_ALIGN)
-            buf_add_byte(&bytes, 0);
-        header.sections[i] = (pack_range){(uint32_t)bytes.len, (uint32_t)sections[i].len};
-        buf_add(&bytes, sections[i].at, sections[i].len);
-    }
-    finish_text(&bytes);
-    if (bytes.len > UINT32_MAX)
+    pack_assemble(magic, sections, n_sections, &plain);
+    if (plain.len > UINT32_MAX)
         fail((place){g->files.at[0], 0}, "a pack holds at most 4 GB");
-    memcpy(header.magic, magic, sizeof header.magic);
-    header.size_bytes = (uint32_t)bytes.len;
-    memcpy(bytes.at, &header, sizeof header);
-    header.checksum = pack_checksum(bytes.at, bytes.len);
-    memcpy(bytes.at, &header, sizeof header);
+    squeeze_pack((const pack_header *)finish_text(&plain), &bytes);
+    buf_free(&plain);
+    finish_text(&bytes);
     return buf_slice(&bytes);
 }
 
@@ -179,6 +184,7 @@ slice packer_finish(packer *p)
     for (int i = 0; i < PACK_SLACK_BYTES; i++) {
         PUSH(p->strings, '\0');
         PUSH(p->arc_highs, '\0');
+        PUSH(p->entries, 0);
     }
 
     slice sections[] = {
@@ -186,5 +192,5 @@ slice packer_finish(packer *p)
         PACK_SECTIONS(X)
 #undef X
     };
-    return seal_pack(p->b.g, PACK_MAGIC, PACK_VERSION, sections, COUNT_OF(sections));
+    return seal_pack(p->b.g, PACK_MAGIC, sections, COUNT_OF(sections));
 }

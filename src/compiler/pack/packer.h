@@ -10,12 +10,28 @@ typedef struct shape_request {
     pack_side side;
 } shape_request;
 
+/* Some of the tables that patterns name. */
+typedef struct table_mask {
+    uint64_t bits[LIMIT_PATTERN_TABLES / 64];
+} table_mask;
+
+static inline void table_mask_add(table_mask *mask, uint32_t table)
+{
+    mask->bits[table / 64] |= (uint64_t)1 << table % 64;
+}
+
+static inline bool table_mask_has(const table_mask *mask, uint32_t table)
+{
+    return mask->bits[table / 64] >> table % 64 & 1;
+}
+
 typedef struct packer {
     builder b;
 #define X(id, name, type) VEC(type) name; /* NOLINT(bugprone-macro-parentheses) */
     PACK_SECTIONS(X)
 #undef X
     dict string_offsets, column_offsets, flattened, tickets, inline_maps;
+    dict list_offsets, table_set_numbers, meaning_numbers;
     VEC(shape_request) shape_requests;
     VEC(node *) rule_patterns;
     VEC(definition *) tables;
@@ -36,15 +52,17 @@ void packer_begin(packer *p, grammar *g);
 uint32_t packer_bytes(packer *p, slice bytes);
 uint32_t packer_string(packer *p, const char *text);
 
+/* Adds some numbers to PACK_LISTS, once. */
+pack_range packer_list(packer *p, const uint32_t *numbers, size_t n);
+
 /* "file:line", the file without the folders that differ from one machine to the next. */
 uint32_t packer_place(packer *p, place at);
 
 /* The language's name, by CLDR; or else the tag. */
 const char *english_name(const char *tag);
 
-/* Sections behind a header, with their checksum. */
-slice seal_pack(const grammar *g, const char *magic, uint32_t version, const slice *sections,
-                size_t n_sections);
+/* Sections behind a header, squeezed, with their checksum. */
+slice seal_pack(const grammar *g, const char *magic, const slice *sections, size_t n_sections);
 
 /* The whole pack. */
 slice packer_finish(packer *p);
@@ -77,12 +95,19 @@ uint32_t request_shape(packer *p, place at, const char *pattern, pack_side side)
 void pack_shapes(packer *p);
 
 uint32_t table_number(packer *p, definition *table, place at);
-uint32_t add_table_set(packer *p, const pack_table_set *set);
+
+/* One that is not exact serves only pack_tables_meet(). */
+uint16_t add_table_set(packer *p, const table_mask *tables, bool is_exact);
 
 /* Builds the trie of some tables, or of all given NULL, read towards one side. Returns its root. */
-uint32_t pack_lexicon(packer *p, const pack_table_set *tables, pack_side side);
+uint32_t pack_lexicon(packer *p, const table_mask *tables, pack_side side);
 
 void pack_plain_words(packer *p);
+
+/* ---- dictionary.c ---- */
+
+/* The PACK_LOOKUPS for a NODE_NAME that names a dictionary. */
+uint32_t lookup_number(packer *p, const node *name);
 
 /* ---- pcre_source.c ---- */
 

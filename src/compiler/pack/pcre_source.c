@@ -3,7 +3,7 @@
 #include <pcre2.h>
 
 #include "compiler/pack/packer.h"
-#include "core/text/utf8.h"
+#include "core/pack/dictionary.h"
 
 /* A table's group takes any character if its keys use more ranges than this. */
 enum { MAX_LISTED_RANGES = 32 };
@@ -86,7 +86,9 @@ static void print_table(printer *w, definition *d, place at)
     if (longest) {
         PUSH(w->groups, PACK_NONE);
         print_characters(w, characters);
-        buf_printf(&w->source, "{%zu,%zu})(?C%u)", shortest, longest, table_number(w->p, d, at));
+        uint32_t table = table_number(w->p, d, at);
+        buf_printf(&w->source, "{%zu,%zu})", shortest, longest);
+        buf_printf(&w->source, table > UINT8_MAX ? "(?C{t%u})" : "(?C%u)", table);
     }
     VEC_EACH (r, d->rows) {
         VEC_EACH (key, r->keys) {
@@ -100,17 +102,32 @@ static void print_table(printer *w, definition *d, place at)
     uset_close(characters);
 }
 
+static void print_lookup(printer *w, const node *name)
+{
+    uint32_t lookup = lookup_number(w->p, name);
+    const pack_dictionary *d = &w->p->dictionaries.at[w->p->lookups.at[lookup].dictionary];
+    USet *characters = uset_open(0x80, 0x10FFFF);
+    for (int32_t c = 1; c < 0x80; c++)
+        if (dictionary_may_hold(d, c))
+            uset_add(characters, c);
+    PUSH(w->groups, PACK_NONE);
+    buf_add_string(&w->source, "(?:(");
+    print_characters(w, characters);
+    buf_printf(&w->source, "{1,%u})(?C{l%u}))", d->longest, lookup);
+    uset_close(characters);
+}
+
 static void print(printer *w, const node *n)
 {
     if (n->kind == NODE_SET) {
         buf_add_string(&w->source, n->set->source);
     } else if (n->kind == NODE_NAME) {
-        definition *d = grammar_resolve(w->p->b.g, n);
-        if (d->kind != DEFINE_PATTERN && !definition_is_table(d))
-            fail(n->at, "expected a pattern, table or words, but \"%s\" is a map", d->name);
+        definition *d = grammar_resolve_in_pattern(w->p->b.g, n, true);
         definition_enter(d, n->at);
         if (d->tree)
             print(w, d->tree);
+        else if (d->kind == DEFINE_DICTIONARY)
+            print_lookup(w, n);
         else
             print_table(w, d, n->at);
         definition_leave(d);

@@ -51,7 +51,7 @@ static uint32_t after_table(const packer *p, const pack_shape *shape, uint32_t i
                             const pack_node *here)
 {
     const uint32_t *pair = &p->lists.at[shape->tables.first + 2 * i];
-    return pack_has_table(&p->table_sets.at[here->ends], pair[0]) ? pair[1] : 0;
+    return pack_has_table(p->lists.at, &p->table_sets.at[here->ends], pair[0]) ? pair[1] : 0;
 }
 
 /* Whether a rule for speaking matches at a shape; if `inside_word`, one that surely may end there.

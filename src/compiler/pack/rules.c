@@ -93,7 +93,7 @@ static uint32_t take_features(packer *p, line *l)
     if (spec.agreeing)
         fail(l->at, "expected a value of \"%s\"", spec.agreeing->definition->name);
     l->text = end + 1 + strspn(end + 1, " ");
-    return op_number(&p->b, (pack_op){0, spec.keep});
+    return op_number(&p->b, (pack_op){.keep = spec.keep});
 }
 
 static pack_guard pack_guard_of(packer *p, const draft *r, const char *prefix)
@@ -115,7 +115,8 @@ static pack_guard pack_guard_of(packer *p, const draft *r, const char *prefix)
             uint32_t op = take_features(p, &l);
             if (!op || *l.text)
                 fail(l.at, "expected a style in angle brackets, such as <date-order=dmy>");
-            guard.style = op_number(&p->b, (pack_op){0, keep & p->b.ops.at[op].keep});
+            guard.style =
+                op_number(&p->b, (pack_op){.keep = features_and(keep, p->b.ops.at[op].keep)});
         }
         for (size_t i = 0; i < COUNT_OF(kinds); i++)
             if (is_text(c->keyword, format("%s%s", prefix, kinds[i].keyword)))
@@ -147,7 +148,10 @@ static pack_hint pack_hint_of(packer *p, line l)
     if (!table || table->kind != NODE_NAME)
         fail(l.at, "expected <features>, or one {field:table} whose table gives them");
     hint.pattern = pack_pcre_pattern(p, pattern, &fields);
-    hint.map = flatten(p, build_map(&p->b, table, FORWARD), FORWARD, l.at);
+    if (grammar_resolve(p->b.g, table)->kind == DEFINE_DICTIONARY)
+        hint.lookup = lookup_number(p, table) + 1;
+    else
+        hint.map = flatten(p, build_map(&p->b, table, FORWARD), FORWARD, l.at);
     return hint;
 }
 

@@ -5,17 +5,22 @@
 #include "core/text/utf8.h"
 
 /* A class is its number plus 1. An arc with a rule's label leaves each state where it matches. */
-enum { LABEL_TABLE = 1000, LABEL_RULE = 2000 };
+enum {
+    LABEL_TABLE = 1000,
+    LABEL_LOOKUP = LABEL_TABLE + LIMIT_PATTERN_TABLES,
+    LABEL_RULE = LABEL_LOOKUP + LIMIT_PATTERN_TABLES
+};
 
-enum { MAX_SHAPES = 32768 };
+enum { MAX_SHAPES = 131072 };
 
 typedef struct shaper {
     packer *p;
     VEC(charset *) sets;
-    pack_table_set tables[2];                     /* those read leftwards, and rightwards */
+    table_mask tables[2];                         /* those read leftwards, and rightwards */
     bool *first_classes[2][LIMIT_PATTERN_TABLES]; /* by side and table, once known */
     machine *m;
     pack_side side;
+    bool may_look_up;
 } shaper;
 
 uint32_t request_shape(packer *p, place at, const char *pattern, pack_side side)
@@ -31,9 +36,7 @@ uint32_t request_shape(packer *p, place at, const char *pattern, pack_side side)
 
 static definition *enter_named(const shaper *s, const node *name)
 {
-    definition *d = grammar_resolve(s->p->b.g, name);
-    if (d->kind != DEFINE_PATTERN && !definition_is_table(d))
-        fail(name->at, "expected a pattern, table or words, but \"%s\" is a map", d->name);
+    definition *d = grammar_resolve_in_pattern(s->p->b.g, name, s->may_look_up);
     definition_enter(d, name->at);
     return d;
 }
@@ -79,7 +82,7 @@ static int draw_table(shaper *s, int from, definition *d, place at)
     }
     if (has_words) {
         uint32_t number = table_number(s->p, d, at);
-        s->tables[s->side].bits[number / 64] |= (uint64_t)1 << number % 64;
+        table_mask_add(&s->tables[s->side], number);
         link_states(s, from, LABEL_TABLE + (int)number, to);
     }
     return to;
@@ -108,6 +111,11 @@ static int draw(shaper *s, int from, const node *n)
         return draw_repeat(s, from, n);
     if (n->kind == NODE_NAME) {
         definition *d = grammar_resolve(s->p->b.g, n);
+        if (d->kind == DEFINE_DICTIONARY) {
+            int to = machine_add_state(s->m);
+            link_states(s, from, LABEL_LOOKUP + (int)lookup_number(s->p, n), to);
+            return to;
+        }
         return d->tree ? draw(s, from, d->tree) : draw_table(s, from, d, n->at);
     }
     if (n->kind == NODE_SET || n->kind == NODE_CHOICE) {
@@ -201,6 +209,24 @@ static const bool *first_classes(shaper *s, uint32_t table)
     return firsts;
 }
 
+/* Adds the pairs for the arcs that ask a dictionary, and flags the moves that a word may start
+ * with. */
+static uint16_t add_lookups(packer *p, const machine_arc *arcs, size_t n, uint32_t base,
+                            uint32_t *moves)
+{
+    uint16_t n_lookups = 0;
+    for (const machine_arc *arc = arcs; arc < arcs + n; arc++) {
+        if (arc->in < LABEL_LOOKUP || arc->in >= LABEL_RULE)
+            continue;
+        PUSH(p->lists, (uint32_t)arc->in - LABEL_LOOKUP);
+        PUSH(p->lists, base + (uint32_t)arc->next);
+        n_lookups++;
+    }
+    for (uint32_t i = PACK_LINE_BREAK + 1; n_lookups && i < p->info.at->n_classes; i++)
+        moves[i] |= PACK_MOVE_TABLES;
+    return n_lookups;
+}
+
 static void pack_shape_state(shaper *s, const machine *m, int state, uint32_t base)
 {
     packer *p = s->p;
@@ -208,14 +234,14 @@ static void pack_shape_state(shaper *s, const machine *m, int state, uint32_t ba
     const machine_arc *arcs = machine_arcs(m, state, &n);
     uint32_t moves[UINT8_MAX + 1] = {0};
     pack_shape shape = {.tables.first = (uint32_t)p->lists.n};
-    pack_table_set tables = {0};
+    table_mask tables = {0};
     for (size_t i = 0; i < n; i++) {
         uint32_t next = base + (uint32_t)arcs[i].next;
         uint32_t table = (uint32_t)arcs[i].in - LABEL_TABLE;
         if (arcs[i].in < LABEL_TABLE) {
             moves[arcs[i].in - 1] |= next << PACK_MOVE_FLAG_BITS;
-        } else if (arcs[i].in < LABEL_RULE) {
-            tables.bits[table / 64] |= (uint64_t)1 << table % 64;
+        } else if (arcs[i].in < LABEL_LOOKUP) {
+            table_mask_add(&tables, table);
             PUSH(p->lists, table);
             PUSH(p->lists, next);
             shape.tables.n++;
@@ -224,6 +250,7 @@ static void pack_shape_state(shaper *s, const machine *m, int state, uint32_t ba
                 moves[j] |= firsts[j] ? PACK_MOVE_TABLES : 0;
         }
     }
+    shape.n_lookups = add_lookups(p, arcs, n, base, moves);
     shape.rules.first = (uint32_t)p->lists.n;
     for (size_t i = 0; i < n; i++)
         if (arcs[i].in >= LABEL_RULE)
@@ -231,7 +258,7 @@ static void pack_shape_state(shaper *s, const machine *m, int state, uint32_t ba
     shape.rules.n = (uint32_t)p->lists.n - shape.rules.first;
     if (shape.rules.n)
         qsort(p->lists.at + shape.rules.first, shape.rules.n, sizeof *p->lists.at, by_value);
-    shape.table_set = add_table_set(p, &tables);
+    shape.table_set = add_table_set(p, &tables, false);
     shape.move = add_row(p, moves) << PACK_MOVE_FLAG_BITS | (shape.rules.n ? PACK_MOVE_ACCEPTS : 0);
     PUSH(p->shapes, shape);
 }
@@ -276,6 +303,7 @@ void pack_shapes(packer *p)
     shaper s = {.p = p, .side = PACK_RIGHT};
     VEC_EACH (pattern, p->rule_patterns)
         collect_sets(&s, *pattern);
+    s.may_look_up = true;
     VEC_EACH (request, p->shape_requests)
         collect_sets(&s, request->pattern);
     pack_classes(p, s.sets.at, s.sets.n);

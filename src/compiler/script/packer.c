@@ -86,5 +86,5 @@ slice script_compile(const grammar *g)
         SCRIPT_SECTIONS(X)
 #undef X
     };
-    return seal_pack(g, SCRIPT_MAGIC, SCRIPT_VERSION, sections, COUNT_OF(sections));
+    return seal_pack(g, SCRIPT_MAGIC, sections, COUNT_OF(sections));
 }

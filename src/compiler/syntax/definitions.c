@@ -292,6 +292,8 @@ static void parse_definition(grammar *g, definition *d)
         parse_words(g, d);
     else if (d->kind == DEFINE_TABLE)
         parse_table(g, d);
+    else if (d->kind == DEFINE_DICTIONARY)
+        parse_dictionary(g, d);
     else if (d->kind == DEFINE_PARADIGM)
         parse_paradigm(g, d);
     else if (d->kind == DEFINE_IMPORT && (!strchr(d->header, '=') || d->body.n))

@@ -1,9 +1,10 @@
 /* Features: their bits, and what stands between < and >. */
 #include "compiler/syntax/grammar.h"
 
-static void declare(grammar *g, const definition *d, unsigned *next_bit)
+/* A feature goes in the first word of a set that has room for its values and its spare bit. */
+static void declare(grammar *g, const definition *d, unsigned *n_used_bits)
 {
-    feature f = {.definition = d, .first_bit = *next_bit};
+    feature f = {.definition = d};
     for (const char *rest = d->header; *rest;)
         PUSH(f.values, take_word(&rest));
     if (f.values.n && d->body.n)
@@ -12,21 +13,29 @@ static void declare(grammar *g, const definition *d, unsigned *next_bit)
         PUSH(f.values, take_word(&(const char *){l->text}));
     if (!f.values.n)
         fail(d->at, "expected the values of \"%s\" after its name", d->name);
-    if (*next_bit + f.values.n >= 64)
-        fail(d->at, "too many features: they and their values can number 64 in all");
-    f.bits = (((feature_set)1 << f.values.n) - 1) << f.first_bit;
-    *next_bit += (unsigned)f.values.n + 1;
-    g->all_values |= f.bits;
-    g->spare_bits |= (feature_set)1 << (*next_bit - 1);
+    if (f.values.n >= 64)
+        fail(d->at, "a feature has at most 63 values");
+    unsigned word = 0;
+    while (word < FEATURE_WORDS && n_used_bits[word] + f.values.n >= 64)
+        word++;
+    if (word == FEATURE_WORDS)
+        fail(d->at, "too many features: they and their values can number %d in all",
+             LIMIT_FEATURE_BITS);
+    unsigned n = (unsigned)f.values.n;
+    f.first_bit = word * 64 + n_used_bits[word];
+    f.bits = features_range(f.first_bit, n);
+    n_used_bits[word] += n + 1;
+    g->all_values = features_or(g->all_values, f.bits);
+    g->spare_bits = features_or(g->spare_bits, features_range(f.first_bit + n, 1));
     PUSH(g->features, f);
 }
 
 void grammar_declare_features(grammar *g)
 {
-    unsigned next_bit = 0;
+    unsigned n_used_bits[FEATURE_WORDS] = {0};
     VEC_EACH (d, g->definitions)
         if ((*d)->kind == DEFINE_FEATURE && !(*d)->is_dropped)
-            declare(g, *d, &next_bit);
+            declare(g, *d, n_used_bits);
 }
 
 const feature *grammar_feature(const grammar *g, const char *name)
@@ -37,17 +46,17 @@ const feature *grammar_feature(const grammar *g, const char *name)
     return NULL;
 }
 
-/* The bits of "gen|acc", or 0 if the feature lacks one of them. */
+/* The bits of "gen|acc", or none if the feature lacks one of them. */
 static feature_set bits_of(const feature *f, slice values)
 {
-    feature_set bits = 0;
+    feature_set bits = {0};
     for (slice value; slice_split(&values, '|', &value);) {
         size_t i = 0;
         while (i < f->values.n && !slice_equals(value, slice_of(f->values.at[i])))
             i++;
         if (i == f->values.n)
-            return 0;
-        bits |= (feature_set)1 << (f->first_bit + i);
+            return (feature_set){0};
+        bits = features_or(bits, features_range(f->first_bit + (uint32_t)i, 1));
     }
     return bits;
 }
@@ -56,7 +65,7 @@ static const feature *owner_of(const grammar *g, place at, const char *values)
 {
     const feature *owner = NULL;
     VEC_EACH (f, g->features) {
-        if (!bits_of(f, slice_of(values)))
+        if (!features_any(bits_of(f, slice_of(values))))
             continue;
         if (owner)
             fail(at, "expected %s=%s or %s=%s: both features have that value",
@@ -70,7 +79,7 @@ static const feature *owner_of(const grammar *g, place at, const char *values)
 
 feature_spec parse_features(const grammar *g, place at, const char *text)
 {
-    feature_spec spec = {.keep = ~(feature_set)0};
+    feature_spec spec = {.keep = every_value()};
     while (*text) {
         const char *word = take_word(&text);
         const char *equals = strchr(word, '=');
@@ -80,11 +89,11 @@ feature_spec parse_features(const grammar *g, place at, const char *text)
         if (!f)
             fail(at, "expected the name of a feature in \"%s\"", word);
         feature_set bits = bits_of(f, slice_of(values));
-        spec.named |= f->bits;
-        if (bits) {
-            spec.keep &= ~f->bits | bits;
+        spec.named = features_or(spec.named, f->bits);
+        if (features_any(bits)) {
+            spec.keep = features_choose(spec.keep, f->bits, bits);
         } else if (is_text(values, "*")) {
-            spec.freed |= f->bits;
+            spec.freed = features_or(spec.freed, f->bits);
         } else if (f->definition->body.n && !spec.agreeing) {
             spec.agreeing = f;
             spec.agrees_with = values;

@@ -49,7 +49,8 @@ typedef struct node {
     node_kind kind;
     place at;
     const char *text;
-    const char *source; /* the text of an expression in braces, by which equal ones are shared */
+    const char *source;   /* the text of an expression in braces, by which equal ones are shared */
+    const char *features; /* in a pattern, what stands between < and > after a dictionary's name */
     VEC(struct node *) children;
     int min, max;
     bool is_lazy;   /* a repeat that prefers fewer */
@@ -74,6 +75,16 @@ typedef struct row {
     node *spoken;               /* NULL in a number's row that says nothing from its base on */
 } row;
 
+typedef VEC(feature_set) reading_list; /* for each reading, the values that it keeps */
+
+/* A word or an ending of a dictionary. */
+typedef struct known_word {
+    place at;
+    const char *text;
+    const reading_list *readings;
+    bool is_ending;
+} known_word;
+
 typedef enum definition_kind {
     DEFINE_PATTERN,
     DEFINE_WORDS,
@@ -82,6 +93,7 @@ typedef enum definition_kind {
     DEFINE_NUMBER,
     DEFINE_MAP,
     DEFINE_IMPORT,
+    DEFINE_DICTIONARY,
     DEFINE_REWRITE,
     /* The kinds above share one set of names. Each of these has its own. */
     DEFINE_FEATURE,
@@ -107,7 +119,11 @@ typedef struct definition {
     node *tree;
     VEC(row) rows;
     const machine *built[N_WAYS], *acceptor;
-    uint32_t table_number; /* one more than its number in the lexicon, or 0 */
+    uint32_t table_number; /* one more than its number among the tables or dictionaries, or 0 */
+
+    VEC(known_word) words;
+    uint32_t dictionary_flags;
+    bool learns_endings;
 } definition;
 
 typedef struct feature {
@@ -122,7 +138,7 @@ typedef struct grammar {
     line scripts; /* what follows the tag on a `scripts` line; the text is NULL without one */
     VEC(const char *) roots; /* where includes are sought */
     VEC(const char *) files;
-    dict included, names, charsets;
+    dict included, names, charsets, reading_lists;
     VEC(definition *) definitions;
     VEC(pack_fold) folds; /* from `same` */
     VEC(feature) features;
@@ -133,6 +149,15 @@ typedef struct grammar {
 
 /* Reads a file and those that it includes into definitions whose bodies are still text. */
 void grammar_read(grammar *g, const char *path);
+
+/* The bytes of a data file, which becomes one of the grammar's own. */
+slice grammar_read_data(grammar *g, const char *path);
+
+/* Cuts a line off the front of a file's bytes. */
+slice source_next_line(slice *rest);
+
+/* For mem_free(). */
+char *source_line_in_nfc(place at, slice raw);
 
 /* The path of a file that a statement names: beside its own file, or else under a root. */
 const char *grammar_locate(const grammar *g, place at, const char *name, const char *verb);
@@ -152,10 +177,15 @@ static inline bool definition_is_table(const definition *d)
     return d->kind == DEFINE_TABLE || d->kind == DEFINE_WORDS;
 }
 
-/* ---- definitions.c ---- */
+/* Fails unless a pattern's name is that of a pattern, table or words; or of a dictionary, if that
+ * is allowed. */
+definition *grammar_resolve_in_pattern(const grammar *g, const node *name, bool may_look_up);
+
+/* ---- definitions.c, dictionary.c ---- */
 
 /* Parses the body of every definition but the rules. */
 void grammar_parse(grammar *g);
+void parse_dictionary(grammar *g, definition *d);
 
 /* ---- features.c ---- */
 
@@ -171,6 +201,23 @@ typedef struct feature_spec {
 void grammar_declare_features(grammar *g);
 const feature *grammar_feature(const grammar *g, const char *name);
 feature_spec parse_features(const grammar *g, place at, const char *text);
+
+/* Whether a set leaves every feature a value. */
+static inline bool grammar_allows(const grammar *g, feature_set set)
+{
+    return features_possible(features_and(set, g->all_values), g->all_values, g->spare_bits);
+}
+
+/* The set with only its index-th value left of one feature. */
+static inline feature_set feature_fixed(const feature *f, size_t index, feature_set set)
+{
+    return features_choose(set, f->bits, features_range(f->first_bit + (uint32_t)index, 1));
+}
+
+static inline feature_set every_value(void)
+{
+    return features_not((feature_set){0});
+}
 
 /* ---- characters.c ---- */
 

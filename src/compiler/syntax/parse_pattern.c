@@ -136,9 +136,13 @@ static node *parse_braces(parser *p)
 {
     const char *first = parser_name(p);
     const char *second = first && parser_take(p, ":") ? parser_name(p) : first;
+    node *n = node_new(NODE_NAME, p->at, second);
+    if (second && *p->next == '<' && strchr(p->next, '>')) {
+        n->features = copy_text(trim((slice){p->next + 1, strcspn(p->next + 1, ">")}));
+        p->next = strchr(p->next, '>') + 1;
+    }
     if (!second || !parser_take(p, "}"))
         parser_expected(p, "{name} or {field:name}");
-    node *n = node_new(NODE_NAME, p->at, second);
     if (second != first) {
         n = node_around(NODE_FIELD, n);
         n->text = first;

@@ -21,7 +21,7 @@ static const struct keyword {
     {"rewrite", DEFINE_REWRITE},   {"feature", DEFINE_FEATURE}, {"style", DEFINE_FEATURE},
     {"numeral", DEFINE_NUMERAL},   {"common", DEFINE_COMMON},   {"rule", DEFINE_RULE},
     {"import", DEFINE_IMPORT},     {"repair", DEFINE_REPAIR},   {"fold", DEFINE_FOLD},
-    {"grapheme", DEFINE_GRAPHEME}, {"part", DEFINE_PART}};
+    {"grapheme", DEFINE_GRAPHEME}, {"part", DEFINE_PART},       {"dictionary", DEFINE_DICTIONARY}};
 
 typedef struct statement {
     line head;
@@ -49,6 +49,18 @@ definition *grammar_resolve(const grammar *g, const node *name)
     if (!d)
         fail(name->at, "expected the name of a pattern, table or map, but \"%s\" is not defined",
              name->text);
+    return d;
+}
+
+definition *grammar_resolve_in_pattern(const grammar *g, const node *name, bool may_look_up)
+{
+    definition *d = grammar_resolve(g, name);
+    if (d->kind == DEFINE_DICTIONARY && !may_look_up)
+        fail(name->at, "\"%s\" is a dictionary, which only a condition or a hint can ask", d->name);
+    if (d->kind != DEFINE_DICTIONARY && name->features)
+        fail(name->at, "expected a dictionary before the features, but \"%s\" is not one", d->name);
+    if (d->kind != DEFINE_DICTIONARY && d->kind != DEFINE_PATTERN && !definition_is_table(d))
+        fail(name->at, "expected a pattern, table or words, but \"%s\" is a map", d->name);
     return d;
 }
 
@@ -85,16 +97,32 @@ static slice read_file(const char *path)
     return strncmp(all.at, "\uFEFF", 3) == 0 ? (slice){all.at + 3, all.len - 3} : all;
 }
 
-/* The line in NFC, with spaces for tabs and without its comment. */
-static char *clean_line(place at, slice raw)
+slice grammar_read_data(grammar *g, const char *path)
+{
+    const char *real = realpath(path, NULL);
+    if (!real || !dict_entry(&g->included, slice_of(real))->number++)
+        PUSH(g->files, path);
+    return read_file(path);
+}
+
+char *source_line_in_nfc(place at, slice raw)
 {
     size_t valid = utf8_valid_prefix(raw);
     if (valid < raw.len || memchr(raw.at, '\0', raw.len))
         fail(at, "expected UTF-8 text, but byte %zu is not",
              (valid < raw.len ? valid : strlen(raw.at)) + 1);
-    char *text = (char *)utf8proc_NFC((const utf8proc_uint8_t *)copy_text(raw));
+    char *copy = copy_text(raw);
+    char *text = (char *)utf8proc_NFC((const utf8proc_uint8_t *)copy);
     if (!text)
         out_of_memory();
+    mem_free(copy);
+    return text;
+}
+
+/* The line in NFC, with spaces for tabs and without its comment. */
+static char *clean_line(place at, slice raw)
+{
+    char *text = source_line_in_nfc(at, raw);
     for (char *c = text; *c; c++)
         if (*c == '\t')
             *c = ' ';
@@ -106,7 +134,7 @@ static char *clean_line(place at, slice raw)
     return text;
 }
 
-static slice next_raw_line(slice *rest)
+slice source_next_line(slice *rest)
 {
     size_t len = 0;
     while (len < rest->len && rest->at[len] != '\n' && rest->at[len] != '\r')
@@ -124,7 +152,7 @@ static statements read_statements(const char *path, slice rest)
     statements all = {0};
     size_t body_indent = 0;
     for (place at = {path, 1}; rest.len; at.line++) {
-        const char *text = clean_line(at, next_raw_line(&rest));
+        const char *text = clean_line(at, source_next_line(&rest));
         size_t indent = strspn(text, " ");
         line l = {at, copy_text(trim(slice_of(text)))};
         if (!*l.text)
@@ -199,8 +227,9 @@ static void extend(definition *d, const statement *s, const char *header)
     if (*header)
         fail(s->head.at, "expected the added lines under \"extend\", indented");
     if (d->kind != DEFINE_TABLE && d->kind != DEFINE_WORDS && d->kind < DEFINE_RULE &&
-        d->kind != DEFINE_COMMON && d->kind != DEFINE_REWRITE)
-        fail(s->head.at, "only a table, words, rewrite, common or rule can be extended");
+        d->kind != DEFINE_COMMON && d->kind != DEFINE_REWRITE && d->kind != DEFINE_DICTIONARY)
+        fail(s->head.at,
+             "only a table, words, dictionary, rewrite, common or rule can be extended");
     VEC_EACH (l, s->body)
         PUSH(body, *l);
     VEC_EACH (l, d->body)
@@ -222,8 +251,8 @@ static void define(grammar *g, const statement *s, const char *word, const char 
     if (k == keywords + COUNT_OF(keywords))
         fail(at,
              "expected language, serves, include, same, feature, style, pattern, words, table, "
-             "paradigm, number, map, rewrite, import, numeral, common or rule (or, for script "
-             "rules, scripts, repair, fold, grapheme or part), but found \"%s\"",
+             "dictionary, paradigm, number, map, rewrite, import, numeral, common or rule (or, for "
+             "script rules, scripts, repair, fold, grapheme or part), but found \"%s\"",
              word);
     if (k->kind > DEFINE_RULE && !g->scripts.text)
         fail(at, "expected a line such as \"scripts fa\" before the first \"%s\"", word);

@@ -84,10 +84,10 @@ static uint32_t follow_arc(byte_graph *g, const pack_arc *arc, slice input, plac
         return BYTE_NOWHERE;
     at.pos += arc->n_in;
     at.state = arc->next;
-    at.features = pack_apply(p, arc->op, at.features);
-    if (!walk_is_viable(&p->states[at.state], input, at.pos) || !pack_possible(p, at.features))
+    if (!walk_is_viable(&p->states[at.state], input, at.pos) ||
+        !pack_narrow(p, arc->op, &at.features))
         return BYTE_NOWHERE;
-    at.features |= at.loose;
+    at.features = features_or(at.features, at.loose);
     uint32_t rest = add_bytes(g, (slice){text + arc->n_in, arc->n_out}, node_at(g, at));
     return add_bytes(g, copied, rest);
 }
@@ -108,10 +108,10 @@ static uint32_t follow_map(byte_graph *g, const fields *f, place at)
 
 static feature_set style_values(const pack *p)
 {
-    feature_set values = 0;
+    feature_set values = {0};
     for (const pack_feature *f = p->features; f < p->features + p->counts[PACK_FEATURES]; f++)
         if (f->is_style)
-            values |= (((feature_set)1 << f->values.n) - 1) << f->first_bit;
+            values = features_or(values, pack_values_of(f));
     return values;
 }
 
@@ -130,12 +130,12 @@ static uint32_t follow_item(byte_graph *g, const fields *f, place at)
             return BYTE_NOWHERE;
         return add_bytes(g, f->text[item->field], node_before(g, item->next, at.features));
     case PACK_ITEM_MAP:
-        at.before = at.features & p->ops[item->op].free;
+        at.before = features_and(at.features, p->ops[item->op].free);
         at.state = item->value;
         if (!template_enter_item(&g->walker, item, f, &at.features))
             return BYTE_NOWHERE;
         if (item->field != PACK_NONE && f->text[item->field].len > LIMIT_ONE_STYLE_BYTES)
-            at.loose = at.features & style_values(p);
+            at.loose = features_and(at.features, style_values(p));
         return node_at(g, at);
     case PACK_ITEM_FEATURES:
         if (!template_enter_item(&g->walker, item, f, &at.features))

@@ -108,41 +108,19 @@ static bool is_enough(slice bytes, const void *magic)
            (memcmp(header->magic, magic, 8) != 0 || bytes.len > header->size_bytes);
 }
 
-static const char *fault_of(const buf *bytes, const pack_kind *kind)
-{
-    const pack_header *header = (const void *)bytes->at;
-    if (bytes->len < 8 || memcmp(header->magic, kind->magic, 8) != 0)
-        return kind->if_foreign;
-    if (bytes->len < sizeof *header)
-        return "the pack is cut short";
-    if (header->version != kind->version)
-        return "the pack's format is newer than this version of sayso";
-    if (bytes->len < header->size_bytes)
-        return "the pack is cut short";
-    if (header->checksum != pack_checksum(bytes->at, bytes->len))
-        return "the pack is damaged: its checksum is wrong";
-    for (size_t i = 0; i < kind->n_sections; i++) {
-        pack_range section = header->sections[i];
-        if (section.first % PACK_ALIGN || (uint64_t)section.first + section.n > bytes->len)
-            return "the pack is damaged";
-    }
-    return NULL;
-}
-
 sayso_status pack_read_bytes(buf *bytes, const sayso_options *options, const char *path,
                              const pack_kind *kind, sayso_error *error)
 {
     sayso_status status = file_read_bytes(options, path, is_enough, kind->magic, bytes, error);
     if (status != SAYSO_OK)
         return status;
-    const char *fault = fault_of(bytes, kind);
-    return fault ? error_set(error, SAYSO_ERROR_FORMAT, "%s: %s", path, fault) : SAYSO_OK;
+    return pack_make_plain(bytes, path, kind, error);
 }
 
 sayso_status pack_read_file(pack *p, const sayso_options *options, const char *path,
                             sayso_error *error)
 {
-    static const pack_kind kind = {PACK_MAGIC, PACK_VERSION, PACK_N_SECTIONS,
+    static const pack_kind kind = {PACK_MAGIC,
                                    "not a pack; `sayso compile` makes one from a grammar, and "
                                    "script rules go to --script-pack"};
     sayso_status status = pack_read_bytes(&p->file, options, path, &kind, error);

@@ -2,7 +2,7 @@
 #ifndef SAYSO_CORE_PACK_PACK_H
 #define SAYSO_CORE_PACK_PACK_H
 
-#include "core/pack/pack_format.h"
+#include "core/pack/pack_bytes.h"
 #include "core/text/buf.h"
 #include "core/text/utf8.h"
 #include "sayso.h"
@@ -36,21 +36,7 @@ const char *pack_find_added(const sayso_options *options, const char *tag, const
 /* Whether a grammar is one for this tag. */
 bool pack_serves(const pack *p, const char *tag);
 
-/* What tells the two kinds of pack apart: a grammar's, and that of script rules. */
-typedef struct pack_kind {
-    const char *magic;
-    uint32_t version, n_sections;
-    const char *if_foreign; /* the complaint about any other file */
-} pack_kind;
-
-/* What the header of a whole pack of either kind should hold. */
-static inline uint64_t pack_checksum(const void *bytes, size_t len)
-{
-    size_t start = offsetof(pack_header, sections);
-    return slice_hash((slice){(const char *)bytes + start, len - start});
-}
-
-/* Reads a file, and verifies its header, its checksum and that its sections lie inside it. */
+/* Reads a file, and does what pack_make_plain() does. */
 sayso_status pack_read_bytes(buf *bytes, const sayso_options *options, const char *path,
                              const pack_kind *kind, sayso_error *error);
 
@@ -126,13 +112,24 @@ slice pack_fold_text(const pack *p, slice text, buf *scratch);
 
 static inline feature_set pack_apply(const pack *p, uint32_t op, feature_set features)
 {
-    return (features | p->ops[op].free) & p->ops[op].keep;
+    return features_and(features_or(features, p->ops[op].free), p->ops[op].keep);
 }
 
 /* Whether every feature has a value left. */
 static inline bool pack_possible(const pack *p, feature_set features)
 {
-    return ((features + p->info->all_values) & p->info->spare_bits) == p->info->spare_bits;
+    return features_possible(features, p->info->all_values, p->info->spare_bits);
+}
+
+/* Applies an operation to a set that is possible, and tells whether it still is. */
+static inline bool pack_narrow(const pack *p, uint32_t op, feature_set *features)
+{
+    return !op || pack_possible(p, *features = pack_apply(p, op, *features));
+}
+
+static inline feature_set pack_values_of(const pack_feature *f)
+{
+    return features_range(f->first_bit, f->values.n);
 }
 
 #endif

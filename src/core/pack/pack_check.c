@@ -1,5 +1,5 @@
 /* Verifying a pack from a file, so that the rest of the engine can trust every index in it. */
-#include "core/pack/pack.h"
+#include "core/pack/dictionary.h"
 
 #define EVERY(i, section) for (uint32_t i = 0; (i) < p->counts[section]; (i)++) /* NOLINT */
 
@@ -62,7 +62,7 @@ static bool info_is_sound(const pack *p)
     EVERY (i, PACK_FEATURES) {
         const pack_feature *f = &p->features[i];
         ok = ok && in(p, PACK_STRINGS, f->name) && lists(p, f->values, PACK_STRINGS) &&
-             (uint64_t)f->first_bit + f->values.n < 64;
+             f->first_bit < LIMIT_FEATURE_BITS && (uint64_t)f->first_bit % 64 + f->values.n < 64;
     }
     EVERY (i, PACK_NUMERALS)
         ok = ok && in(p, PACK_STRINGS, p->numerals[i].name) &&
@@ -137,17 +137,36 @@ static bool shapes_are_sound(const pack *p)
         const pack_shape *s = &p->shapes[i];
         ok = ok && is_move(p, s->move) && row_is_sound(p, s->move);
         ok = ok && lists(p, s->rules, PACK_RULES) && in(p, PACK_TABLE_SETS, s->table_set) &&
-             s->tables.n <= LIMIT_PATTERN_TABLES &&
-             fits(p, PACK_LISTS, (pack_range){s->tables.first, s->tables.n * 2});
-        for (uint32_t j = 0; ok && j < s->tables.n * 2; j += 2)
-            ok = p->lists[s->tables.first + j] < LIMIT_PATTERN_TABLES &&
-                 in(p, PACK_SHAPES, p->lists[s->tables.first + j + 1]);
+             s->tables.n <= LIMIT_PATTERN_TABLES && s->n_lookups <= LIMIT_PATTERN_TABLES &&
+             fits(p, PACK_LISTS, (pack_range){s->tables.first, (s->tables.n + s->n_lookups) * 2});
+        for (uint32_t j = 0; ok && j < s->tables.n + s->n_lookups; j++) {
+            const uint32_t *pair = p->lists + s->tables.first + 2 * (size_t)j;
+            ok = (j < s->tables.n || in(p, PACK_LOOKUPS, pair[0])) && in(p, PACK_SHAPES, pair[1]);
+        }
     }
+    EVERY (i, PACK_TABLE_SETS)
+        ok = ok && fits(p, PACK_LISTS, p->table_sets[i].members) &&
+             p->table_sets[i].members.n <= LIMIT_PATTERN_TABLES;
     EVERY (i, PACK_LEXICON) {
         const pack_node *node = &p->lexicon[i];
         ok = ok && fits(p, PACK_LEXICON, (pack_range){node->base, 256}) &&
              in(p, PACK_TABLE_SETS, node->ends) && in(p, PACK_TABLE_SETS, node->below);
     }
+    return ok;
+}
+
+static bool dictionaries_are_sound(const pack *p)
+{
+    bool ok = true;
+    EVERY (i, PACK_DICTIONARIES)
+        ok = ok && dictionary_is_sound(p, &p->dictionaries[i]) &&
+             p->dictionaries[i].longest <= LIMIT_DICTIONARY_CHARS;
+    EVERY (i, PACK_MEANINGS)
+        ok = ok && lists(p, p->meanings[i].as_word, PACK_OPS) &&
+             lists(p, p->meanings[i].as_ending, PACK_OPS);
+    EVERY (i, PACK_LOOKUPS)
+        ok = ok && in(p, PACK_DICTIONARIES, p->lookups[i].dictionary) &&
+             in(p, PACK_OPS, p->lookups[i].op);
     return ok;
 }
 
@@ -194,7 +213,7 @@ static bool rule_is_sound(const pack *p, const pack_rule *r)
            in(p, PACK_SHAPES, r->keep_dot) && guard_is_sound(p, &r->speaking) &&
            guard_is_sound(p, &r->writing) && fits(p, PACK_HINTS, r->hints) &&
            r->hints.n <= LIMIT_HINTS && fits(p, PACK_TEMPLATES, r->says) &&
-           fits(p, PACK_TEMPLATES, r->writes);
+           fits(p, PACK_TEMPLATES, r->writes) && fits(p, PACK_PIECES, r->pieces);
 }
 
 static bool rules_are_sound(const pack *p)
@@ -215,8 +234,11 @@ static bool rules_are_sound(const pack *p)
     EVERY (i, PACK_HINTS) {
         const pack_hint *h = &p->hints[i];
         ok = ok && in(p, PACK_SHAPES, h->shape) && h->side < PACK_WHOLE && in(p, PACK_OPS, h->op) &&
-             in_or_none(p, PACK_PATTERNS, h->pattern) && in(p, PACK_STATES, h->map);
+             in_or_none(p, PACK_PATTERNS, h->pattern) && in(p, PACK_STATES, h->map) &&
+             h->lookup <= p->counts[PACK_LOOKUPS];
     }
+    EVERY (i, PACK_PIECES)
+        ok = ok && in(p, PACK_STRINGS, p->pieces[i].what) && in(p, PACK_STRINGS, p->pieces[i].file);
     EVERY (i, PACK_ITEMS)
         ok = ok && item_is_sound(p, i);
     EVERY (i, PACK_TEMPLATES)
@@ -231,5 +253,6 @@ static bool rules_are_sound(const pack *p)
 bool pack_is_sound(const pack *p)
 {
     return info_is_sound(p) && transducers_are_sound(p) && characters_are_sound(p) &&
-           pairs_are_sound(p) && shapes_are_sound(p) && rules_are_sound(p);
+           pairs_are_sound(p) && shapes_are_sound(p) && dictionaries_are_sound(p) &&
+           rules_are_sound(p);
 }

@@ -1,4 +1,5 @@
-/* The layout of a pack: flat arrays that the runtime reads in place, and that the compiler writes.
+/* The layout of a pack: flat arrays that the runtime reads in place. squeeze.h tells how they
+ * are stored.
  *
  * Numbers are little-endian. A `string` is an offset into PACK_STRINGS, where it ends with a NUL.
  * Other fields are indexes into the section that their comment names. A `map` is the index of a
@@ -12,21 +13,21 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "core/pack/feature_set.h"
 #include "core/text/limit.h"
 
 #define PACK_MAGIC "SAYSOPAK"
 #define PACK_NONE UINT32_MAX
 
 enum {
-    PACK_VERSION = 1,
+    PACK_VERSION = 2, /* of script packs too */
     PACK_ALIGN = 16,
-    PACK_MAX_SECTIONS = 48,
-    PACK_SLACK_BYTES =
-        32,              /* zeros that end PACK_STRINGS and PACK_ARC_HIGHS, for reading in blocks */
-    PACK_BLOCK_BITS = 7, /* characters are classed in blocks of 128 */
-    PACK_PLAIN_BITS = 16, /* the filter of plain words has 2^16 buckets */
-    PACK_WORD_BITS = 14,  /* the index of spoken words has 2^14 buckets */
-    PACK_LINE_BREAK = 0   /* the class of CR, LF and the two edges of the text */
+    PACK_MAX_SECTIONS = 47,
+    PACK_SLACK_BYTES = 32, /* zeros that end the strings, highs and entries, to read in blocks */
+    PACK_BLOCK_BITS = 7,   /* characters are classed in blocks of 128 */
+    PACK_PLAIN_BITS = 16,  /* the filter of plain words has 2^16 buckets */
+    PACK_WORD_BITS = 14,   /* the index of spoken words has 2^14 buckets */
+    PACK_LINE_BREAK = 0    /* the class of CR, LF and the two edges of the text */
 };
 
 /* Each section's name, the runtime's name for it, and the type of its items. New ones go last. */
@@ -57,7 +58,12 @@ enum {
     X(PACK_RULES, rules, pack_rule)                                                                \
     X(PACK_WORD_BUCKETS, word_buckets, uint16_t)                                                   \
     X(PACK_SPOKEN_WORDS, spoken_words, pack_word)                                                  \
-    X(PACK_NUMERALS, numerals, pack_numeral)
+    X(PACK_NUMERALS, numerals, pack_numeral)                                                       \
+    X(PACK_DICTIONARIES, dictionaries, pack_dictionary)                                            \
+    X(PACK_ENTRIES, entries, uint8_t)                                                              \
+    X(PACK_MEANINGS, meanings, pack_meaning)                                                       \
+    X(PACK_LOOKUPS, lookups, pack_lookup)                                                          \
+    X(PACK_PIECES, pieces, pack_piece)
 
 typedef enum pack_section {
 #define X(id, name, type) id,
@@ -76,13 +82,18 @@ typedef struct pack_header {
     uint32_t size_bytes;
     uint64_t checksum;                      /* slice_hash() of all that follows it */
     pack_range sections[PACK_MAX_SECTIONS]; /* in bytes from the start of the pack */
+    uint32_t flags, unused;
 } pack_header;
 
-/* ---- Features ----
- * A feature_set has a bit for each value that each feature may still take. A spare bit stands above
- * each feature's values, so that one addition tells whether any feature has none left. */
+/* A pack with any other flag is refused as too new. */
+enum { PACK_IS_SQUEEZED = 1 };
 
-typedef uint64_t feature_set;
+static inline uint64_t pack_aligned(uint64_t len)
+{
+    return (len + PACK_ALIGN - 1) / PACK_ALIGN * PACK_ALIGN;
+}
+
+/* ---- Features ---- */
 
 typedef struct pack_op {
     feature_set free, keep; /* the new set is (old | free) & keep */
@@ -125,8 +136,13 @@ typedef struct pack_fold {
     int32_t from, to; /* sorted by `from` */
 } pack_fold;
 
+enum { PACK_TABLE_BITS = 128 };
+
+/* The bits tell quickly that two sets do not meet. They are the whole set unless it has `members`,
+ * which only that of the keys that end at a node may need. */
 typedef struct pack_table_set {
-    uint64_t bits[LIMIT_PATTERN_TABLES / 64];
+    uint64_t bits[PACK_TABLE_BITS / 64]; /* table % PACK_TABLE_BITS */
+    pack_range members;                  /* PACK_LISTS of tables */
 } pack_table_set;
 
 /* A state of a deterministic automaton over character classes and whole table entries. */
@@ -134,7 +150,8 @@ typedef struct pack_shape {
     uint32_t move;      /* the move that leads here */
     pack_range rules;   /* PACK_LISTS of the rules that match here, in order */
     pack_range tables;  /* PACK_LISTS: n pairs of a table and the shape that follows it */
-    uint32_t table_set; /* PACK_TABLE_SETS: those same tables */
+    uint16_t table_set; /* PACK_TABLE_SETS: those same tables */
+    uint16_t n_lookups; /* further pairs after those, of a PACK_LOOKUPS and a shape */
 } pack_shape;
 
 /* A shape has a row of PACK_MOVES: its own number, where its columns start in PACK_COLUMNS, and its
@@ -144,7 +161,7 @@ enum { PACK_ROW_SHAPE, PACK_ROW_COLUMNS, PACK_ROW_MOVES };
 /* A move is where a row starts, above two flags. The row of shape 0 starts at 0. */
 enum {
     PACK_MOVE_ACCEPTS = 1, /* rules match at the shape that it reaches */
-    PACK_MOVE_TABLES = 2,  /* its class may start a key of a table of the shape that it leaves */
+    PACK_MOVE_TABLES = 2,  /* its class may start a key or word that the shape it leaves takes */
     PACK_MOVE_FLAG_BITS = 2
 };
 
@@ -155,6 +172,59 @@ typedef struct pack_node {
     uint32_t base, parent;
     uint16_t ends, below; /* PACK_TABLE_SETS: the tables with a key here, and here or further on */
 } pack_node;
+
+/* ---- Dictionaries ---- */
+
+enum {
+    PACK_DICTIONARY_CAPITALIZED = 1, /* it knows only words that start with a capital */
+    PACK_DICTIONARY_COMPOUNDS = 2,   /* its words are endings too */
+    PACK_DICTIONARY_GUESSES = 4      /* it has endings of some kind */
+};
+
+/* The fewest characters of a compound's known last part, and of what stands before that. */
+enum { PACK_COMPOUND_LAST_CHARS = 3, PACK_COMPOUND_FIRST_CHARS = 2 };
+
+/* Its keys are words and endings, folded, in lower case, spelled backwards and sorted. */
+typedef struct pack_dictionary {
+    pack_range blocks; /* PACK_LISTS: where each block of PACK_ENTRIES starts, and the last ends */
+    uint32_t flags;
+    uint32_t page;     /* the block of characters that take one byte in a key, as ASCII does */
+    uint32_t longest;  /* the most characters of a word that it may know */
+    uint32_t ascii[4]; /* a bit for each character of ASCII that such a word may hold */
+} pack_dictionary;
+
+/* An entry tells how many bytes its key shares with the one before it in its block, how many are
+ * its own, and those. Its PACK_MEANINGS follows, seven bits at a time from the lowest. */
+enum { PACK_ENTRY_N_SHARED, PACK_ENTRY_N_OWN, PACK_ENTRY_BYTES };
+
+enum { PACK_MEANING_BYTES = 3, PACK_KEY_CHAR_BYTES = 3 };
+
+typedef struct pack_meaning {
+    pack_range as_word, as_ending; /* PACK_LISTS of PACK_OPS, one for each reading */
+} pack_meaning;
+
+/* The words of a dictionary that have a reading which an operation allows. */
+typedef struct pack_lookup {
+    uint32_t dictionary, op;
+} pack_lookup;
+
+/* Spells one character of a key, with no zero byte, and gives its length. */
+static inline size_t pack_key_char(int32_t c, uint32_t page, uint8_t *bytes)
+{
+    if ((c >= ' ' && c < 0x80) || (uint32_t)c >> PACK_BLOCK_BITS == page) {
+        bytes[0] = (uint8_t)(c < 0x80 ? c : c | 0x80);
+        return 1;
+    }
+    bytes[0] = (uint8_t)(1 + c / (255 * 255));
+    bytes[1] = (uint8_t)(1 + c / 255 % 255);
+    bytes[2] = (uint8_t)(1 + c % 255);
+    return PACK_KEY_CHAR_BYTES;
+}
+
+static inline size_t pack_key_char_len(uint8_t first)
+{
+    return first < ' ' ? PACK_KEY_CHAR_BYTES : 1;
+}
 
 /* ---- What the scanner may pass ---- */
 
@@ -176,8 +246,9 @@ enum {
 
 /* ---- Rules ---- */
 
+/* A callout checks the last group: (?C5) and (?C{t500}) against a table, (?C{l5}) by a lookup. */
 typedef struct pack_pattern {
-    uint32_t source;   /* string, for PCRE2; callout n checks the last group against table n */
+    uint32_t source;   /* string, for PCRE2 */
     pack_range fields; /* PACK_LISTS: for each group, its field or PACK_NONE */
 } pack_pattern;
 
@@ -193,6 +264,7 @@ typedef struct pack_hint {
     uint32_t shape, side; /* shape 0: the hint always applies */
     uint32_t op;
     uint32_t pattern, map; /* PACK_NONE, or how to find field 0 and what gives its features */
+    uint32_t lookup;       /* 0, or one more than the PACK_LOOKUPS that gives them instead */
 } pack_hint;
 
 typedef enum pack_item_kind {
@@ -226,6 +298,12 @@ typedef struct pack_guard {
     uint32_t style; /* PACK_OPS */
 } pack_guard;
 
+/* A line of a rule that stands elsewhere, or a change to a definition that the rule uses. */
+typedef struct pack_piece {
+    uint32_t what, file; /* strings */
+    uint32_t line;
+} pack_piece;
+
 typedef struct pack_rule {
     uint32_t name, class_name, place; /* strings */
     uint32_t is_last_resort, is_write_only;
@@ -235,6 +313,8 @@ typedef struct pack_rule {
     uint32_t needed_word; /* string, or 0: `write` tries the rule only with this word ahead */
     pack_guard speaking, writing;
     pack_range hints, says, writes;
+    pack_range pieces;
+    uint32_t flags; /* none has a meaning yet */
 } pack_rule;
 
 enum { PACK_RULE_SET_WORDS = 2 };
@@ -306,15 +386,20 @@ static inline uint32_t pack_row_move(const uint32_t *row, const uint8_t *columns
     return row[PACK_ROW_MOVES + (size_t)columns[row[PACK_ROW_COLUMNS] + char_class]];
 }
 
-static inline bool pack_has_table(const pack_table_set *set, uint32_t table)
+static inline bool pack_has_table(const uint32_t *lists, const pack_table_set *set, uint32_t table)
 {
-    return set->bits[table / 64] >> table % 64 & 1;
+    if (!(set->bits[table % PACK_TABLE_BITS / 64] >> table % 64 & 1))
+        return false;
+    for (uint32_t i = 0; i < set->members.n; i++)
+        if (lists[set->members.first + i] == table)
+            return true;
+    return !set->members.n && table < PACK_TABLE_BITS;
 }
 
 static inline bool pack_tables_meet(const pack_table_set *a, const pack_table_set *b)
 {
     uint64_t common = 0;
-    for (unsigned i = 0; i < LIMIT_PATTERN_TABLES / 64; i++)
+    for (unsigned i = 0; i < PACK_TABLE_BITS / 64; i++)
         common |= a->bits[i] & b->bits[i];
     return common != 0;
 }

@@ -1,11 +1,13 @@
 /* Splitting a span into its fields. A table stands in a pattern as a group and a callout, which
- * asks the lexicon whether the group's text is a key. */
+ * asks the lexicon whether the group's text is a key. So does a dictionary. */
 #include "core/rules/fields.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
+#include "core/pack/dictionary.h"
 #include "core/rules/shape.h"
 
 struct pattern_cache {
@@ -55,8 +57,15 @@ static int check_table(pcre2_callout_block *callout, void *data)
     if (!callout->capture_last)
         return 1;
     const PCRE2_SIZE *group = callout->offset_vector + 2 * (size_t)callout->capture_last;
-    slice text = {(const char *)callout->subject + group[0], group[1] - group[0]};
-    return !shape_is_key(cache->pack, callout->callout_number, text);
+    const pack *p = cache->pack;
+    slice subject = {(const char *)callout->subject, callout->subject_length};
+    const char *name = (const char *)callout->callout_string;
+    uint32_t number =
+        name && *name ? (uint32_t)strtoul(name + 1, NULL, 10) : callout->callout_number;
+    if (name && *name == 'l')
+        return number >= p->counts[PACK_LOOKUPS] ||
+               !dictionary_matches(p, &p->lookups[number], subject, group[0], group[1]);
+    return !shape_is_key(p, number, (slice){subject.at + group[0], group[1] - group[0]});
 }
 
 static field_splitter *splitter_new(pattern_cache *cache)

@@ -54,8 +54,8 @@ bool language_choose(const pack *p, slice choice, bool is_style, feature_set *fe
             continue;
         for (uint32_t i = 0; i < f->values.n; i++) {
             if (slice_equals(value, slice_of(pack_string(p, p->lists[f->values.first + i])))) {
-                *features &= ~((((feature_set)1 << f->values.n) - 1) << f->first_bit);
-                *features |= (feature_set)1 << (f->first_bit + i);
+                *features = features_or(features_without(*features, pack_values_of(f)),
+                                        features_range(f->first_bit + i, 1));
                 return true;
             }
         }

@@ -2,6 +2,8 @@
  * lexicon, opens a second way on from the same place. */
 #include "core/rules/shape.h"
 
+#include "core/pack/dictionary.h"
+
 #define INLINE static inline __attribute__((always_inline))
 
 typedef struct search {
@@ -120,13 +122,47 @@ static void open_tables(shape_matcher *m, const pack_shape *shape, const pack_ta
 {
     const uint32_t *pair = m->pack->lists + shape->tables.first;
     for (const uint32_t *end = pair + 2 * (size_t)shape->tables.n; pair < end; pair += 2)
-        if (pack_has_table(ends, pair[0]))
+        if (pack_has_table(m->pack->lists, ends, pair[0]))
             add_point(m, &m->open, len, pair[1]);
+}
+
+/* Whether a match could go on from a shape with a character, or end before it. */
+static bool may_go_on(const pack *p, uint32_t shape, int32_t last, int32_t next)
+{
+    uint32_t move = p->shapes[shape].move;
+    return next < 0 ||
+           pack_row_move(pack_row(p->moves, move), p->columns, pack_char_class(p, next)) ||
+           (move & PACK_MOVE_ACCEPTS && !(pack_char_flags(p, last) & PACK_CHAR_WORD &&
+                                          pack_char_flags(p, next) & PACK_CHAR_WORD));
+}
+
+/* The dictionary is asked only about a stretch after which the pattern can go on, so as a rule
+ * about the whole word alone. */
+static void follow_lookup(const search *s, pack_side side, const uint32_t *pair, size_t start)
+{
+    shape_matcher *m = s->m;
+    const pack *p = m->pack;
+    const pack_lookup *lookup = &p->lookups[pair[0]];
+    const pack_dictionary *d = &p->dictionaries[lookup->dictionary];
+    size_t read = start;
+    int32_t c = read_char(s, side, &read);
+    for (size_t n = 0; n < d->longest && c >= 0 && dictionary_may_hold(d, pack_fold_char(p, c));
+         n++) {
+        size_t len = read;
+        int32_t last = c;
+        c = read_char(s, side, &read);
+        size_t first = side == PACK_RIGHT ? s->origin + start : s->origin - len;
+        if (may_go_on(p, pair[1], last, c) &&
+            dictionary_matches(p, lookup, m->text, first, first + len - start))
+            add_point(m, &m->open, len, pair[1]);
+    }
 }
 
 INLINE void follow_tables(const search *s, pack_side side, const pack_shape *shape, size_t len)
 {
     const pack *p = s->m->pack;
+    for (size_t i = 0; i < shape->n_lookups; i++)
+        follow_lookup(s, side, p->lists + shape->tables.first + 2 * (shape->tables.n + i), len);
     const pack_table_set *wanted = &p->table_sets[shape->table_set];
     uint32_t node = p->info->lexicon_roots[side];
     for (int32_t c; (c = read_char(s, side, &len)) >= 0;) {
@@ -288,8 +324,7 @@ bool shape_is_key(const pack *p, uint32_t table, slice text)
     uint32_t node = p->info->lexicon_roots[PACK_RIGHT];
     for (size_t pos = 0; node && pos < text.len; pos++)
         node = child_for_byte(p, node, (unsigned char)text.at[pos]);
-    return table < LIMIT_PATTERN_TABLES &&
-           pack_has_table(&p->table_sets[p->lexicon[node].ends], table);
+    return pack_has_table(p->lists, &p->table_sets[p->lexicon[node].ends], table);
 }
 
 void shape_matcher_free(shape_matcher *m)

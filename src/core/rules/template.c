@@ -10,6 +10,7 @@ typedef struct filling {
     const pack_item *item;
     feature_set before; /* the features on reaching the item */
     feature_set failed; /* the last features with which the rest had no path */
+    bool has_failed;
     size_t n_paths;
 } filling;
 
@@ -29,8 +30,7 @@ bool template_spell(walker *w, uint32_t map, slice input, feature_set features)
 
 bool template_enter_item(walker *w, const pack_item *item, const fields *f, feature_set *features)
 {
-    *features = pack_apply(w->pack, item->op, *features);
-    if (!pack_possible(w->pack, *features))
+    if (!pack_narrow(w->pack, item->op, features))
         return false;
     if (item->agree_field == PACK_NONE || !(f->present >> item->agree_field & 1))
         return true;
@@ -42,9 +42,10 @@ static bool fill_rest(void *context, size_t end, feature_set features)
     filling *c = context;
     (void)end;
     features = template_leave_item(c->w->pack, c->item, c->before, features);
-    if (features == c->failed && features)
+    if (c->has_failed && features_equal(features, c->failed))
         return false;
     c->failed = features;
+    c->has_failed = features_any(features);
     return fill_from(c->w, c->item->next, c->fields, features);
 }
 
@@ -56,7 +57,7 @@ static bool fill_rest_after_first(void *context, size_t end, feature_set feature
 
 static bool fill_map(walker *w, const pack_item *item, const fields *f, feature_set features)
 {
-    filling c = {w, f, item, features, 0, 0};
+    filling c = {.w = w, .fields = f, .item = item, .before = features};
     slice input = item->field == PACK_NONE ? (slice){"", 0} : f->text[item->field];
     if (!template_enter_item(w, item, f, &features))
         return false;

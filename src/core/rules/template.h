@@ -19,8 +19,10 @@ bool template_enter_item(walker *w, const pack_item *item, const fields *f, feat
 static inline feature_set template_leave_item(const pack *p, const pack_item *item,
                                               feature_set before, feature_set after)
 {
+    if (!item->op)
+        return after;
     feature_set local = p->ops[item->op].free;
-    return (after & ~local) | (before & local);
+    return features_or(features_without(after, local), features_and(before, local));
 }
 
 /* Squeezes runs of spaces in the buffer from `start` on, and trims them at both ends and before

@@ -25,11 +25,13 @@ void walker_begin(walker *w, const pack *p)
 
 static walk_mark *slot_for(walk_mark *marks, size_t n, const walk_mark *mark)
 {
-    uint64_t key = mark->features + ((uint64_t)mark->state << 24) + ((uint64_t)mark->walk << 12);
+    uint64_t key =
+        features_key(mark->features) + ((uint64_t)mark->state << 24) + ((uint64_t)mark->walk << 12);
     for (size_t i = pack_hash_head(key ^ mark->pos, 32);; i++) {
         walk_mark *slot = &marks[i & (n - 1)];
-        if (!slot->walk || (slot->walk == mark->walk && slot->state == mark->state &&
-                            slot->pos == mark->pos && slot->features == mark->features))
+        if (!slot->walk ||
+            (slot->walk == mark->walk && slot->state == mark->state && slot->pos == mark->pos &&
+             features_equal(slot->features, mark->features)))
             return slot;
     }
 }
@@ -108,16 +110,16 @@ INLINE const pack_arc *arc_after(const pack_arc *arc, const pack_arc *unranged, 
     return ++arc < unranged && arc->low > byte ? unranged : arc;
 }
 
-/* Moves *pos and narrows *features, if an arc can be taken and leads somewhere. */
+/* Moves *pos, if an arc can be taken and leads somewhere. */
 INLINE bool takes_arc(const pack *p, const pack_arc *arc, slice input, unsigned byte, bool heard,
-                      size_t *pos, feature_set *features)
+                      size_t *pos, const feature_set *features)
 {
     if (arc->high && (byte < arc->low || byte > arc->high || !byte))
         return false;
     *pos += arc->high > 0;
     return takes_text(p, arc, input, heard, pos) &&
            walk_is_viable(&p->states[arc->next], input, *pos) &&
-           pack_possible(p, *features = pack_apply(p, arc->op, *features));
+           (!arc->op || pack_possible(p, pack_apply(p, arc->op, *features)));
 }
 
 /* Most outputs are short, and are copied as one block. There is room for it after the strings. */
@@ -143,7 +145,7 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
 {
     const pack *p = w->pack;
     const pack_state *state = &p->states[map];
-    if (!walk_is_viable(state, input, pos))
+    if (!walk_is_viable(state, input, pos) || !pack_possible(p, features))
         return false;
     size_t base = w->stack.n;
     size_t out_start = w->out.len;
@@ -156,11 +158,9 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
         const pack_arc *end = p->arcs + state->first_arc + state->n_arcs;
         bool may_end = state->is_final & (heard | (pos == input.len));
         size_t next_pos = 0;
-        feature_set next_features = 0;
         for (; arc < end; arc = arc_after(arc, unranged, byte)) {
             next_pos = pos;
-            next_features = features;
-            if (takes_arc(p, arc, input, byte, heard, &next_pos, &next_features))
+            if (takes_arc(p, arc, input, byte, heard, &next_pos, &features))
                 break;
         }
         if (arc == end) {
@@ -180,7 +180,8 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
         }
         const pack_arc *other = arc_after(arc, unranged, byte);
         if (w->n_steps > marking_from &&
-            !is_first_visit(w, (walk_mark){next_features, id, arc->next, (uint32_t)next_pos})) {
+            !is_first_visit(w, (walk_mark){pack_apply(p, arc->op, features), id, arc->next,
+                                           (uint32_t)next_pos})) {
             arc = other;
             continue;
         }
@@ -192,7 +193,8 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
             (walk_frame){features, state, other, (uint32_t)pos, (uint32_t)w->out.len};
         w->stack.n += (other < end) | may_end;
         give_output(p, arc, byte, &w->out);
-        features = next_features;
+        if (arc->op)
+            features = pack_apply(p, arc->op, features);
         state = &p->states[arc->next];
         byte = byte_at(input, pos = next_pos);
         arc = first_arc(p, state, byte);

@@ -28,11 +28,11 @@ bool walk_first(walker *w, uint32_t map, slice input, feature_set *features)
         w->status = SAYSO_ERROR_MEMORY;
         return false;
     }
-    uint64_t key = *features + map;
+    uint64_t key = features_key(*features) + map;
     for (size_t i = 0; i < input.len; i++)
         key = key * 131 + (unsigned char)input.at[i];
     walk_memo *memo = &w->memos[pack_hash_head(key, MEMO_BITS)];
-    if (memo->map == map && memo->features == *features &&
+    if (memo->map == map && features_equal(memo->features, *features) &&
         slice_equals((slice){memo->in, memo->n_in}, input)) {
         /* The steps still count, so that no limit depends on what came before. */
         w->n_steps += memo->n_steps;

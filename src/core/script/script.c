@@ -32,7 +32,7 @@ bool script_is_tag(const char *tag)
 static sayso_status read_file(script *s, const sayso_options *options, const char *path,
                               sayso_error *error)
 {
-    static const pack_kind kind = {SCRIPT_MAGIC, SCRIPT_VERSION, SCRIPT_N_SECTIONS,
+    static const pack_kind kind = {SCRIPT_MAGIC,
                                    "not a script pack; `sayso compile` makes one from a file that "
                                    "has a `scripts` line"};
     buf_clear(&s->file);

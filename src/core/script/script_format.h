@@ -12,7 +12,7 @@
 
 #define SCRIPT_MAGIC "SAYSOSCR"
 
-enum { SCRIPT_VERSION = 1, SCRIPT_N_BLOCKS = 0x110000 >> PACK_BLOCK_BITS };
+enum { SCRIPT_N_BLOCKS = 0x110000 >> PACK_BLOCK_BITS };
 
 /* New ones go last. */
 #define SCRIPT_SECTIONS(X)                                                                         \

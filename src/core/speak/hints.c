@@ -2,11 +2,13 @@
  * with the hints before it, and passed over if none does. */
 #include "core/speak/hints.h"
 
-enum { MAX_OFFERS = 8, MAX_FAILURES = 32, MAX_NEIGHBOUR_BYTES = 2 * LIMIT_REACH_BYTES };
+#include "core/pack/dictionary.h"
+
+enum { MAX_FAILURES = 32, MAX_NEIGHBOUR_BYTES = 2 * LIMIT_REACH_BYTES };
 
 /* What one hint would like, best first: an ending may fit several cases. */
 typedef struct offers {
-    feature_set sets[MAX_OFFERS];
+    feature_set sets[LIMIT_HINT_READINGS];
     size_t n;
 } offers;
 
@@ -26,10 +28,24 @@ static bool add_offer(void *context, size_t end, feature_set features)
     offers *o = context;
     (void)end;
     for (size_t i = 0; i < o->n; i++)
-        if (o->sets[i] == features)
+        if (features_equal(o->sets[i], features))
             return false;
     o->sets[o->n++] = features;
-    return o->n == MAX_OFFERS;
+    return o->n == LIMIT_HINT_READINGS;
+}
+
+static void offer_readings(const pack *p, const pack_lookup *lookup, slice text, slice word,
+                           feature_set wanted, offers *o)
+{
+    size_t start = (size_t)(word.at - text.at);
+    pack_range ops =
+        dictionary_readings(p, &p->dictionaries[lookup->dictionary], text, start, start + word.len);
+    for (uint32_t i = 0; i < ops.n; i++) {
+        feature_set reading =
+            pack_apply(p, p->lists[ops.first + i], pack_apply(p, lookup->op, wanted));
+        if (pack_possible(p, reading) && add_offer(o, 0, reading))
+            return;
+    }
 }
 
 /* A neighbour has line breaks only for its tags. With the spaces around them they are one space. */
@@ -69,6 +85,8 @@ static void read_hint(classifier *c, const pack_hint *hint, size_t pos, offers *
                                              &neighbour, &matched);
     if (status != SAYSO_OK)
         c->walker.status = status;
+    else if (matched && (neighbour.present & 1) && hint->lookup)
+        offer_readings(p, &p->lookups[hint->lookup - 1], text, neighbour.text[0], wanted, o);
     else if (matched && (neighbour.present & 1))
         walk_written(&c->walker, hint->map, neighbour.text[0], wanted, add_offer, o);
     c->walker.out.len = 0;
@@ -78,7 +96,7 @@ static bool say_with(attempt *a, feature_set features)
 {
     const pack_template *says = a->c->lang->pack.templates + a->rule->says.first;
     for (size_t i = 0; i < a->n_failures; i++)
-        if (a->failures[i] == features)
+        if (features_equal(a->failures[i], features))
             return false;
     for (uint32_t i = 0; i < a->rule->says.n; i++)
         if (template_fill(&a->c->walker, &says[i], a->fields, features))
@@ -95,7 +113,8 @@ static bool has_offers(attempt *a, size_t index, feature_set features)
     const pack *p = &a->c->lang->pack;
     const pack_hint *hint = &p->hints[a->rule->hints.first + index];
     feature_set narrowed = pack_apply(p, hint->op, features);
-    if (!pack_possible(p, narrowed) || (narrowed == features && hint->pattern == PACK_NONE))
+    if (!pack_possible(p, narrowed) ||
+        (features_equal(narrowed, features) && hint->pattern == PACK_NONE))
         return false;
     if (a->unread >> index & 1)
         read_hint(a->c, hint, hint->side == PACK_LEFT ? a->start : a->end, &a->hints[index]);
@@ -113,7 +132,7 @@ static bool follow_hints(attempt *a, size_t first, feature_set features)
         return say_with(a, features);
     const offers *o = &a->hints[first];
     for (size_t i = 0; i < o->n; i++) {
-        feature_set narrowed = features & o->sets[i];
+        feature_set narrowed = features_and(features, o->sets[i]);
         if (pack_possible(&a->c->lang->pack, narrowed) && follow_hints(a, first + 1, narrowed))
             return true;
     }

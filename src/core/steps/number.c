@@ -24,7 +24,7 @@ typedef struct speller {
 /* The values that some arc of a map rules out. */
 static feature_set values_told_apart(const pack *p, uint32_t map, bool *failed)
 {
-    feature_set values = 0;
+    feature_set values = {0};
     bool *seen = mem_new(p->counts[PACK_STATES], sizeof *seen);
     VEC(uint32_t) stack = {0};
     *failed |= !seen || !VEC_PUSH(stack, map);
@@ -32,7 +32,7 @@ static feature_set values_told_apart(const pack *p, uint32_t map, bool *failed)
         const pack_state *state = &p->states[stack.at[--stack.n]];
         const pack_arc *arc = p->arcs + state->first_arc;
         for (uint32_t i = 0; i < state->n_arcs; i++, arc++) {
-            values |= ~p->ops[arc->op].keep;
+            values = features_or(values, features_not(p->ops[arc->op].keep));
             *failed |= !seen[arc->next] && !VEC_PUSH(stack, arc->next);
             seen[arc->next] = true;
         }
@@ -42,11 +42,6 @@ static feature_set values_told_apart(const pack *p, uint32_t map, bool *failed)
     return values;
 }
 
-static feature_set values_of(const pack_feature *f)
-{
-    return (((feature_set)1 << f->values.n) - 1) << f->first_bit;
-}
-
 /* A line for each kind: "ordinal case=nom|gen gender=m|f". */
 static void list_forms(const pack *p, buf *out)
 {
@@ -54,7 +49,7 @@ static void list_forms(const pack *p, buf *out)
         feature_set used = values_told_apart(p, p->numerals[i].map, &out->failed);
         buf_add_string(out, pack_string(p, p->numerals[i].name));
         for (const pack_feature *f = p->features; f < p->features + p->counts[PACK_FEATURES]; f++) {
-            if (f->is_style || !(used & values_of(f)))
+            if (f->is_style || !features_any(features_and(used, pack_values_of(f))))
                 continue;
             buf_printf(out, " %s", pack_string(p, f->name));
             for (uint32_t j = 0; j < f->values.n; j++)
@@ -77,7 +72,7 @@ static sayso_status choose(settings *s, slice choice, sayso_error *error)
         return error_set(error, SAYSO_ERROR_USAGE,
                          "%s has no kind or form \"%.*s\"; `sayso number --forms` lists them",
                          pack_string(p, p->info->tag), (int)choice.len, choice.at);
-    s->features &= chosen;
+    s->features = features_and(s->features, chosen);
     if (!pack_possible(p, s->features) || (kind < end && s->kind && s->kind != kind))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "in the form \"%s\", \"%.*s\" contradicts what comes before it", s->form,
@@ -122,7 +117,7 @@ static void close_step(void *step)
 static bool say(const settings *s, speller *state, slice number, feature_set features)
 {
     walker *w = &state->walker;
-    return template_spell(w, s->kind->map, number, features & s->lang->style) ||
+    return template_spell(w, s->kind->map, number, features_and(features, s->lang->style)) ||
            template_spell(w, s->kind->map, number, features);
 }
 

@@ -57,8 +57,14 @@ enum {
     /* Fields in a rule, its conditions included: one bit each. */
     LIMIT_FIELDS = 32,
 
-    /* Tables that the patterns of one grammar can name: one bit each. */
-    LIMIT_PATTERN_TABLES = 128,
+    /* Tables that the patterns of one grammar can name, and ways in which they ask dictionaries. */
+    LIMIT_PATTERN_TABLES = 1024,
+
+    /* Features and their values, together: one bit each, in sets that the walker copies. */
+    LIMIT_FEATURE_BITS = 256,
+
+    /* A word that a dictionary holds, or knows by its ending. */
+    LIMIT_DICTIONARY_CHARS = 64,
 
     /* Groups in a rule's pattern: one for each field and each table that stands in it. */
     LIMIT_PATTERN_GROUPS = 255,
@@ -71,6 +77,9 @@ enum {
 
     /* Hints in a rule. Each can double the search for a reading. */
     LIMIT_HINTS = 32,
+
+    /* Readings of one neighbour that a hint tries. */
+    LIMIT_HINT_READINGS = 8,
 
     /* The line whose readings are wanted, and the candidates for it. They are held whole. */
     LIMIT_LATTICE_LINE_BYTES = 4 * 1024 * 1024,

@@ -36,7 +36,7 @@ static bool keep_value(collecting *c, size_t end, feature_set features, slice te
 {
     hearer *h = c->s->h;
     for (size_t i = c->first; i < h->values.n; i++)
-        if (h->values.at[i].end == end && h->values.at[i].features == features)
+        if (h->values.at[i].end == end && features_equal(h->values.at[i].features, features))
             return false;
     heard_value value = {features, (uint32_t)end, {(uint32_t)h->texts.len, (uint32_t)text.len}};
     buf_add(&h->texts, text.at, text.len);
@@ -59,9 +59,10 @@ static bool collect_heard(void *context, size_t end, feature_set features)
 static pack_range values_heard(parse *s, uint32_t map, size_t pos, feature_set features)
 {
     hearer *h = s->h;
-    heard_call *call = &h->calls[pack_hash_head(features + ((uint64_t)map << 11) + pos, 8)];
+    heard_call *call =
+        &h->calls[pack_hash_head(features_key(features) + ((uint64_t)map << 11) + pos, 8)];
     if (call->stamp == h->stamp && call->map == map && call->pos == pos &&
-        call->features == features)
+        features_equal(call->features, features))
         return call->values;
     collecting c = {s, h->values.n, h->walker.out.len, pos};
     walk_heard(&h->walker, map, s->words, pos, features, collect_heard, &c);
