@@ -126,10 +126,12 @@ $(BUILD)/obj/scripts.o: $(BUILD)/obj/scripts.c $(SCRIPT_PACKS) src/core/pack/pac
 
 # A language's tables for scoring are built in as one text, with a NUL after it.
 SCORING_TABLES := $(sort $(wildcard lang/*/scoring/*.txt))
-$(BUILD)/obj/scoring.o: $(SCORING_TABLES) tools/embed-packs.sh src/core/pack/pack.h
+$(BUILD)/obj/scoring.o: $(SCORING_TABLES) $(wildcard grammars/scoring/*.txt) tools/embed-packs.sh src/core/pack/pack.h
 	@rm -rf $(@:.o=) && mkdir -p $(@:.o=)
 	@for tag in $(sort $(patsubst lang/%/scoring/,%,$(dir $(SCORING_TABLES)))); do \
 	    { cat lang/$$tag/scoring/*.txt; printf '\0'; } >$(@:.o=)/$$tag.txt; done
+	@for file in grammars/scoring/*.txt; do \
+	    { cat $$file; printf '\0'; } >$(@:.o=)/$${file##*/}; done
 	tools/embed-packs.sh scoring_builtins $(@:.o=)/*.txt >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 

@@ -287,7 +287,10 @@ enum {
     SAYSO_COUNT_INSERTIONS = 7,
     SAYSO_COUNT_CHARS = 8,
     SAYSO_COUNT_CHAR_ERRORS = 9,
-    SAYSO_N_COUNTS = 64 /* the others are the statistics of BLEU and chrF, or are 0 */
+    /* The first of eleven: the word errors saved by accents, spellings, contractions, fillers,
+     * readings, compounds, acronyms, tags, spacing, scripts and the user's equivalents. */
+    SAYSO_COUNT_FORGIVEN = 43,
+    SAYSO_N_COUNTS = 64 /* the others are the statistics of the other metrics, or are 0 */
 };
 
 /* All that the metrics need. To combine parts of a corpus that were scored with one signature, on

@@ -45,7 +45,7 @@ static void write_field(batch *b, sayso_text text, char end)
 }
 
 /* An utterance's counts up to the last that is not 0, a line for each edit, and an empty line.
- * Words hold no white space. */
+ * Words hold no tab or line break. */
 static void write_alignment(batch *b, sayso_scorer *scorer, const sayso_counts *counts)
 {
     size_t n = SAYSO_N_COUNTS;

@@ -8,7 +8,7 @@ import shutil
 import unittest
 from urllib.parse import unquote
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
 
 
 class ScoreTest(CommandTest):
@@ -46,13 +46,79 @@ class Fair(ScoreTest):
         "fillers": [("well er yes", "well uh um yes")],
         "compounds": [("a note book", "a notebook")],
         "acronyms": [("the q z x", "the qzx")],
-        "tags": [("go [door slams] on <unk>", "go on")]}
+        "tags": [("go [door slams] on [unk]", "go on")]}
 
     def test_each_equivalence_holds_until_it_is_switched_off(self):
         for name, pairs in self.EQUAL.items():
             self.assert_errors(0, pairs)
             rows = self.utterances(pairs, "--distinguish", name)
             self.assertTrue(all(row["word_errors"] for row in rows), rows)
+
+    def test_what_was_forgiven_is_counted_and_shown(self):
+        pair = ("Dr. Lee's colour of health care isn't $5 [noise]",
+                "um doctor lee's color of healthcare is not five dollars")
+        row, = self.utterances([pair])
+        self.assertEqual([(name, *row["alignment"][place]) for place, name in row["forgiven"]], [
+            ("fillers", "C", "", "um"), ("readings", "C", "Dr.", "doctor"),
+            ("spellings", "C", "colour", "color"), ("compounds", "C", "health care", "healthcare"),
+            ("contractions", "C", "isn't", "is not"), ("readings", "C", "$5", "five dollars"),
+            ("tags", "C", "noise", "")])
+        self.assertEqual(self.system("ref.txt", "hyp.txt")["forgiven"], {
+            "accents": 0, "spellings": 1, "contractions": 2, "fillers": 1, "readings": 3,
+            "compounds": 2, "acronyms": 0, "tags": 1})
+        self.assertRegex(self.output("score", "ref.txt", "hyp.txt"), r"\ncompounds +2\n")
+
+    def test_what_is_forgiven_is_what_distinguishing_costs(self):
+        for name, pairs in self.EQUAL.items():
+            saved = self.score(*zip(*pairs))["forgiven"][name]
+            self.assertEqual(self.score(*zip(*pairs), "--distinguish", name)["word_errors"], saved,
+                             name)
+
+    def test_what_both_sides_have_is_not_counted(self):
+        scores = self.score(["um the FBI's $5 [noise] isn't x"], ["um the FBI's $5 [noise] isn't y"])
+        self.assertEqual(sum(scores["forgiven"].values()), 0)
+
+    def test_only_known_joins_are_forgiven(self):
+        self.assert_errors(0, [("week ends", "weekends"), ("sea-facing", "seafacing"),
+                               ("non recurring", "nonrecurring"), ("21", "twentyone"),
+                               ("never the less", "nevertheless"), ("colour blind", "colorblind")])
+        others = [("not able", "notable"), ("the rapist", "therapist"), ("re-sign", "resign"),
+                  ("car pet", "carpet"), ("may be", "maybe")]
+        self.assert_errors(2, others)
+        self.assert_errors(0, others, "--forgive", "spacing")
+        self.assertEqual(self.score(["not able"], ["notable"])["char_errors"], 1)
+        self.assertIn("fair", self.message("score", "ref.txt", "hyp.txt", "--forgive", "spacing",
+                                           "--normalize", "none", status=2))
+
+    def test_only_known_tags_are_free(self):
+        self.assert_errors(0, [("a [BLANK_AUDIO] <unk> b <|en|>", "a b"), ("[संगीत] a", "a")])
+        self.assert_errors(1, [("he is [not] guilty", "he is guilty")])
+        self.assert_errors(0, [("he is [not] guilty", "he is guilty")], "--forgive", "brackets")
+
+    def test_a_reading_must_fit_its_place(self):
+        self.assert_errors(1, [("Dr. Lee", "drive lee"), ("$500", "five hundred"),
+                               ("ten mm of rain", "ten of rain"), ("5 mW", "5 MW"),
+                               ("at 2:00 sharp", "at two hundred sharp")])
+        self.assert_errors(0, [("Rs. 500", "rupees five hundred"), ("2.50", "2.5"),
+                               ("it is 3.10%", "it is three point one percent"),
+                               ("canʼt", "can't"), ("it´s", "it’s"), ("ten um of", "ten of")])
+
+    def test_each_languages_variants(self):
+        for path in sorted(ROOT.glob("lang/*/scoring/pairs.tsv")):
+            rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
+            found = self.utterances([row[1:] for row in rows], "-l", path.parent.parent.name)
+            self.assertEqual([row for row, scores in zip(rows, found)
+                              if (row[0] == "same") != (scores["word_errors"] == 0)], [])
+
+    def test_across_scripts(self):
+        for lang, pairs in {
+                "hi": [("google पर search करो", "गूगल पर सर्च करो"), ("sms भेजो", "एसएमएस भेजो")],
+                "ta": [("bus வந்தது", "பஸ் வந்தது")], "bn": [("school", "স্কুল")],
+                "ur": [("mobile فون", "موبائل phone")]}.items():
+            self.assert_errors(0, pairs, "-l", lang, "--forgive", "scripts")
+            self.assertTrue(all(row["word_errors"] for row in self.utterances(pairs, "-l", lang)))
+        self.assert_errors(1, [("kam", "कीम"), ("काम", "कम"), ("ladka", "लड़की"), ("goal", "गूगल")],
+                           "-l", "hi", "--forgive", "scripts")
 
     def test_written_forms_of_one_value(self):
         self.assert_errors(0, [("pay $40", "pay 40 dollars"), ("3,000,000", "3 million"),

@@ -127,6 +127,9 @@ enum {
     /* Arcs followed from one word in search of a compound or a user's phrase. */
     LIMIT_PHRASE_STEPS = 1000,
 
+    /* A longer word is neither respelled by rule nor made by joining others. */
+    LIMIT_WORD_BYTES = 256,
+
     /* A "[tag]" or "(optional word)", and a "{ choice / of words }". Longer ones are plain text. */
     LIMIT_TAG_BYTES = 64,
     LIMIT_CHOICE_BYTES = 1024,

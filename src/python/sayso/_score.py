@@ -16,6 +16,9 @@ References = str | Iterable[str | Iterable[str]]
 _Rows = tuple[tuple[str, ...], ...]  # each is its references, and then its hypothesis
 
 _MOST_SHOWN = 50
+_EQUIVALENCES = ("accents", "spellings", "contractions", "fillers", "readings", "compounds",
+                 "acronyms", "tags", "spacing", "scripts", "equivalents")
+_FIRST_FORGIVEN = 43  # SAYSO_COUNT_FORGIVEN
 
 
 class Edit(NamedTuple):
@@ -115,6 +118,11 @@ class Score:
             counts = [*map(int, head.split("\t")), *[0] * _native.SAYSO_N_COUNTS]
             yield Alignment(row[:-1], row[-1], tuple(Edit(*line.split("\t")) for line in lines),
                             Score(counts[:_native.SAYSO_N_COUNTS], self.signature, self.metrics))
+
+    @property
+    def forgiven(self) -> dict[str, int]:
+        """For each equivalence that made a difference, the word errors that it saved."""
+        return {name: n for name, n in zip(_EQUIVALENCES, self.counts[_FIRST_FORGIVEN:]) if n}
 
     @property
     def alignments(self) -> tuple[Alignment, ...]:

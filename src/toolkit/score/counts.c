@@ -5,6 +5,7 @@
 
 const char *const metric_names[N_METRICS + 1] = {"wer", "cer", "ser", "mer", "wil", "bleu", "chrf"};
 
+_Static_assert((int)COUNT_FORGIVEN == (int)SAYSO_COUNT_FORGIVEN, "sayso.h gives its place");
 _Static_assert((int)COUNT_END <= (int)SAYSO_N_COUNTS, "sayso_counts holds every statistic");
 
 /* With an empty reference each inserted word is 100%, as in jiwer. */

@@ -9,7 +9,9 @@
 
 typedef struct kept_edit {
     uint32_t ref, hyp;
-    sayso_edit_kind kind;
+    uint8_t kind;        /* a sayso_edit_kind */
+    uint8_t why;         /* the equivalence that forgave it */
+    uint16_t class_rank; /* of an error: its place in system_score.classes */
 } kept_edit;
 
 typedef struct class_score {
@@ -99,12 +101,6 @@ void report_add_table(const sayso_evaluation *e, buf *out);
 void report_add_json(const sayso_evaluation *e, buf *out);
 void report_add_utterances(const sayso_evaluation *e, buf *out);
 void report_add_html(const sayso_evaluation *e, buf *out);
-
-/* Adds a number with a point, whatever the locale. */
-void report_add_decimal(buf *out, double value, int n_places);
-
-/* Adds any bytes as a JSON string. */
-void report_add_name(buf *out, slice name);
 
 /* Adds text so that it cannot steer a terminal or turn its neighbours round. Gives its width. */
 size_t report_add_shown(buf *out, slice text);

@@ -9,24 +9,36 @@
 #include "core/text/error.h"
 #include "core/text/options.h"
 
-static const char *const equivalence_names[] = {"accents",  "spellings", "contractions",
-                                                "fillers",  "readings",  "compounds",
-                                                "acronyms", "tags",      NULL};
+const char *const equivalence_names[END_EQUIVALENCES] = {
+    "accents",  "spellings", "contractions", "fillers", "readings",   "compounds",
+    "acronyms", "tags",      "spacing",      "scripts", "equivalents"};
 
-/* Sets a bit for each name that an option lists, by its place in `names`. */
+static const char *const forgivable_names[] = {"spacing", "scripts", "brackets"};
+
+/* The last section of the tables that each equivalence needs; its first follows the one before. */
+static const struct {
+    equivalence user;
+    section last;
+} table_users[] = {{AS_ACCENTS, SECTION_ACCENTS},           {AS_SPELLINGS, SECTION_VARIANTS},
+                   {AS_CONTRACTIONS, SECTION_CONTRACTIONS}, {AS_FILLERS, SECTION_NOT_FILLERS},
+                   {AS_COMPOUNDS, SECTION_SANDHI},          {AS_TAGS, SECTION_TAGS},
+                   {AS_SCRIPTS, SECTION_LETTER_NAMES}};
+
+/* Sets a bit for each name that an option lists, by its place among the first n `names`. */
 static sayso_status parse_names(const sayso_options *options, const char *option,
-                                const char *const *names, unsigned *bits, sayso_error *error)
+                                const char *const *names, unsigned n, unsigned *bits,
+                                sayso_error *error)
 {
     const char *list = sayso_options_get(options, option);
     slice rest = list && *list ? slice_of(list) : (slice){0};
     for (slice name; slice_split(&rest, ',', &name);) {
         unsigned found = 0;
-        for (unsigned i = 0; names[i]; i++)
+        for (unsigned i = 0; i < n; i++)
             if (slice_equals(name, slice_of(names[i])) || slice_equals(name, slice_of("all")))
                 found |= 1U << i;
         if (!found) {
             buf known = {0};
-            for (size_t i = 0; names[i]; i++)
+            for (size_t i = 0; i < n; i++)
                 buf_printf(&known, "%s, ", names[i]);
             error_describe(error, SAYSO_ERROR_USAGE,
                            "the option \"%s\" takes %sor all, not \"%.*s\"", option,
@@ -81,14 +93,14 @@ static sayso_status open_fair(sayso_scorer *s, const sayso_options *options, say
     for (uint32_t rule = 0; rule < rules->pack.counts[SCRIPT_RULES]; rule++)
         s->has_homophones |= rules->is_on[rule] && !strncmp(script_rule_name(rules, rule),
                                                             "homophones", strlen("homophones"));
-    if (!(s->equal & EQUAL_READINGS))
+    if (!scorer_forgives(s, AS_READINGS))
         return SAYSO_OK;
     s->lattice.normalize = scorer_normalize;
     s->lattice.context = s;
     if ((status = language_open(options, &s->lang, error)) == SAYSO_ERROR_LANGUAGE) {
         language_free(s->lang);
         s->lang = NULL;
-        s->equal &= ~(unsigned)EQUAL_READINGS;
+        s->equal &= ~(1U << AS_READINGS);
         return SAYSO_OK;
     }
     sayso_options *only_case = NULL;
@@ -105,11 +117,14 @@ static sayso_status open_fair(sayso_scorer *s, const sayso_options *options, say
 static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *options,
                                      sayso_error *error)
 {
-    unsigned sections = s->equal & (EQUAL_READINGS - 1);
+    uint32_t sections = 0;
+    for (size_t i = 0, first = 0; i < COUNT_OF(table_users); first = table_users[i++].last + 1)
+        if (scorer_forgives(s, table_users[i].user))
+            sections |= (2U << table_users[i].last) - (1U << first);
     if (s->normalization == NORMALIZE_WHISPER)
-        sections = EQUAL_SPELLINGS | ((1 << SECTION_USER) - (1 << SECTION_WHISPER_FILLERS));
-    if (sections &&
-        !equivalents_load(&s->equivalents, sayso_options_get(options, "lang"), sections))
+        sections = 1 << SECTION_SPELLINGS | ((1 << SECTION_USER) - (1 << SECTION_WHISPER_FILLERS));
+    if (sections && !equivalents_load(&s->equivalents, sayso_options_get(options, "lang"), sections,
+                                      scorer_normalize, s))
         return error_memory(error);
     const char *paths = sayso_options_get(options, "equivalents");
     sayso_status status = SAYSO_OK;
@@ -127,8 +142,8 @@ static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *optio
 /* All that a figure depends on, so that two reports can be seen to be comparable. */
 static void sign(sayso_scorer *s, const sayso_options *options)
 {
-    static const char *const settings[] = {"lang", "characters", "distinguish", "style",
-                                           "skip", "with",       "keep-letters"};
+    static const char *const settings[] = {"lang",  "characters", "distinguish", "forgive",
+                                           "style", "skip",       "with",        "keep-letters"};
     static const char *const modes[] = {"fair", "none", "whisper"};
     buf *out = &s->signature;
     buf_printf(out, "sayso:%s|normalize:%s", sayso_version(), modes[s->normalization]);
@@ -157,19 +172,28 @@ static void sign(sayso_scorer *s, const sayso_options *options)
 static sayso_status open_scorer(sayso_scorer *s, sayso_options *options, sayso_error *error)
 {
     unsigned distinguished = 0;
+    unsigned forgiven = 0;
     sayso_status status;
     s->normalization = options_is(options, "normalize", "none")      ? NORMALIZE_NONE
                        : options_is(options, "normalize", "whisper") ? NORMALIZE_WHISPER
                                                                      : NORMALIZE_FAIR;
-    if ((status = parse_names(options, "metrics", metric_names, &s->metrics, error)) != SAYSO_OK ||
-        (status = parse_names(options, "distinguish", equivalence_names, &distinguished, error)) !=
+    if ((status = parse_names(options, "metrics", metric_names, N_METRICS, &s->metrics, error)) !=
             SAYSO_OK ||
+        (status = parse_names(options, "distinguish", equivalence_names, AS_TAGS, &distinguished,
+                              error)) != SAYSO_OK ||
+        (status = parse_names(options, "forgive", forgivable_names, COUNT_OF(forgivable_names),
+                              &forgiven, error)) != SAYSO_OK ||
         (status = sayso_options_set(options, "spans", "false", error)) != SAYSO_OK ||
         (status = sayso_options_set(options, "separator", "\x1F", error)) != SAYSO_OK)
         return status;
     if (!s->metrics)
         return error_set(error, SAYSO_ERROR_USAGE, "the option \"metrics\" names no metric");
-    s->equal = s->normalization == NORMALIZE_FAIR ? ~distinguished : 0;
+    if (forgiven && s->normalization != NORMALIZE_FAIR)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "the option \"forgive\" is for fair scoring; leave out \"normalize\"");
+    if (s->normalization == NORMALIZE_FAIR)
+        s->equal = (~distinguished & ((1U << AS_TAGS) - 1)) << 1 | (forgiven & 3) << AS_SPACING;
+    s->forgives_brackets = forgiven & 4;
     if (s->normalization == NORMALIZE_FAIR && (status = open_fair(s, options, error)) != SAYSO_OK)
         return status;
     if (options_is(options, "characters", "graphemes") &&
@@ -225,6 +249,10 @@ void sayso_scorer_free(sayso_scorer *scorer)
     buf_free(&s->signature);
     buf_free(&s->text);
     buf_free(&s->phrase);
+    buf_free(&s->pair);
+    buf_free(&s->mended);
+    key_set_free(&s->seams);
+    VEC_FREE(s->pardons);
     for (size_t i = 0; i < COUNT_OF(s->scratch); i++)
         buf_free(&s->scratch[i]);
     VEC_FREE(s->infos);

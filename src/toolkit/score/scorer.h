@@ -9,17 +9,8 @@
 
 typedef enum normalization { NORMALIZE_FAIR, NORMALIZE_NONE, NORMALIZE_WHISPER } normalization;
 
-/* The equivalences, in the order of their names in scorer.c. */
-enum {
-    EQUAL_ACCENTS = 1 << SECTION_ACCENTS,
-    EQUAL_SPELLINGS = 1 << SECTION_SPELLINGS,
-    EQUAL_CONTRACTIONS = 1 << SECTION_CONTRACTIONS,
-    EQUAL_FILLERS = 1 << SECTION_FILLERS,
-    EQUAL_READINGS = 1 << 4,
-    EQUAL_COMPOUNDS = 1 << 5,
-    EQUAL_ACRONYMS = 1 << 6,
-    EQUAL_TAGS = 1 << 7
-};
+/* From AS_ACCENTS on. */
+extern const char *const equivalence_names[END_EQUIVALENCES];
 
 /* The metrics, in the order of metric_names. */
 typedef enum metric {
@@ -46,7 +37,8 @@ enum {
     COUNT_CHRF_MATCHES = COUNT_BLEU_NGRAMS + BLEU_ORDER,
     COUNT_CHRF_HYP = COUNT_CHRF_MATCHES + CHRF_ORDER,
     COUNT_CHRF_REF = COUNT_CHRF_HYP + CHRF_ORDER,
-    COUNT_END = COUNT_CHRF_REF + CHRF_ORDER
+    COUNT_FORGIVEN = COUNT_CHRF_REF + CHRF_ORDER, /* from AS_ACCENTS on */
+    COUNT_END = COUNT_FORGIVEN + END_EQUIVALENCES - 1
 };
 
 double counts_metric(const sayso_counts *counts, metric m);
@@ -60,8 +52,16 @@ typedef struct utterance {
 typedef struct word_info {
     uint32_t key; /* NO_WORD until the word has been looked up */
     bool is_filler, has_alternatives;
-    uint32_t mark; /* compounds.c's */
+    bool is_read; /* these two are compounds.c's */
+    uint32_t mark;
 } word_info;
+
+/* Some edits that match only thanks to an equivalence; or none, where words were left out. */
+typedef struct pardon {
+    uint32_t first_edit, n_edits;
+    uint32_t ref, hyp; /* the two sides' own words, as one entry of the vocabulary; or NO_WORD */
+    equivalence why;
+} pardon;
 
 /* A step or chain of them, with a result to run it in. */
 typedef struct step_runner {
@@ -72,7 +72,8 @@ typedef struct step_runner {
 struct sayso_scorer {
     normalization normalization;
     unsigned metrics; /* a bit for each */
-    unsigned equal;   /* EQUAL_* */
+    unsigned equal;   /* a bit for each equivalence */
+    bool forgives_brackets;
     bool has_homophones;
     bool lists_only_errors; /* the edits may leave matches out */
     buf signature;
@@ -89,19 +90,29 @@ struct sayso_scorer {
 
     lattice lattice;
     bool keeps_fillers; /* in the text that is being expanded */
+    char markup;        /* the bracket that it lies in there, or 0 */
     slice line;         /* the text that the lattice is being built of */
     graph ref, hyp;
     aligner aligner;
     bool uses_graphs;   /* the last comparison did, and not plain lists of words */
+    bool are_same;      /* its texts were, so that `ref` stood for both */
     size_t n_trimmed;   /* the matches that it left out of the edits */
     size_t n_conflicts; /* what values_charge() gave for it */
+    VEC(pardon) pardons;
+    slice unsearched[2]; /* its texts, until `seams` holds theirs */
+    key_set seams;
     sayso_edit shown;
     nfc_unit nfc;
-    buf text, phrase, scratch[3];
+    buf text, phrase, pair, mended, scratch[3];
     symbols left, right, tallies;
     VEC(uint64_t) starts;
     key_set ngrams;
 };
+
+static inline bool scorer_forgives(const sayso_scorer *s, equivalence e)
+{
+    return s->equal >> e & 1;
+}
 
 /* ---- scorer.c ---- */
 
@@ -143,6 +154,23 @@ void scorer_normalize(void *scorer, slice text, buf *out);
 void whisper_normalize(sayso_scorer *s, slice text, buf *out);
 void whisper_write_numbers(const equivalents *e, slice words, buf *out);
 
+/* ---- words.c ---- */
+
+/* A text's number in the vocabulary. NO_WORD if it is empty, or if s->words has failed. */
+uint32_t scorer_number(sayso_scorer *s, slice text);
+
+/* The same, with its word_info filled in. It overwrites s->scratch[0] and [1]. */
+uint32_t scorer_look_up(sayso_scorer *s, slice text);
+
+/* Fills in an arc's word and key. */
+graph_arc scorer_with_word(sayso_scorer *s, graph_arc arc, slice text);
+
+/* Adds text that has no markup, from the graph's last node on. */
+sayso_status scorer_add_plain(sayso_scorer *s, graph *g, slice text, sayso_error *error);
+
+/* Once all the text is in, lets 2.50 be read as 2.5 too. */
+sayso_status scorer_add_shorter_decimals(sayso_scorer *s, graph *g, sayso_error *error);
+
 /* ---- expand.c ---- */
 
 /* Builds the graph of all that a text may stand for. */
@@ -150,8 +178,19 @@ sayso_status scorer_expand(sayso_scorer *s, utterance u, graph *g, sayso_error *
 
 /* ---- compounds.c ---- */
 
-/* Adds to g an arc for each run of its words that, joined, is a word of `other`. */
+/* Adds to g an arc for each run of its words that, joined, is a word of `other`. These three give
+ * false if memory ran out. */
 bool scorer_join_compounds(sayso_scorer *s, graph *g, const graph *other);
+
+/* ---- sounds.c ---- */
+
+/* Adds to ref an arc for each of its words that a nearby word of hyp spells in another script. */
+bool scorer_pair_scripts(sayso_scorer *s, graph *ref, const graph *hyp);
+
+/* ---- forgiven.c ---- */
+
+/* Adds to the counts what each equivalence saved in the last alignment, and lists s->pardons. */
+bool scorer_count_forgiven(sayso_scorer *s, sayso_counts *counts);
 
 /* ---- values.c ---- */
 

@@ -28,43 +28,67 @@ static sayso_status compare_row(const sayso_evaluation *e, sayso_scorer *s, cons
     return status;
 }
 
-static bool add_to_class(system_score *system, const char *name, bool is_error)
+/* NULL if memory ran out. */
+static class_score *class_named(system_score *system, const char *name)
 {
-    size_t i = 0;
-    while (i < system->classes.n && strcmp(system->classes.at[i].name, name) != 0)
-        i++;
-    if (i == system->classes.n && !VEC_PUSH(system->classes, (class_score){.name = name}))
+    VEC_EACH (c, system->classes)
+        if (c->name == name || strcmp(c->name, name) == 0)
+            return c;
+    if (!VEC_PUSH(system->classes, (class_score){.name = name}))
+        return NULL;
+    return &system->classes.at[system->classes.n - 1];
+}
+
+static bool tally_class_words(const sayso_scorer *s, system_score *system)
+{
+    VEC_EACH (arc, s->ref.path) {
+        word_edit word = {.ref_span = s->ref.arcs.at[*arc].span};
+        class_score *c = class_named(system, scorer_class_of(s, &word));
+        if (!c)
+            return false;
+        c->n_words++;
+    }
+    return true;
+}
+
+static bool tally_error(const sayso_evaluation *e, system_score *system, key_set *pairs,
+                        const word_edit *edit, kept_edit *kept)
+{
+    if (e->scorer->lang) {
+        class_score *c = class_named(system, scorer_class_of(e->scorer, edit));
+        if (!c)
+            return false;
+        c->n_errors++;
+        kept->class_rank = (uint16_t)(c - system->classes.at);
+    }
+    if (!e->n_confusions)
+        return true;
+    uint32_t pair = key_set_add(pairs, (uint32_t[]){edit->ref, edit->hyp}, sizeof(uint32_t[2]));
+    if (pairs->failed || (pair == system->confusions.n &&
+                          !VEC_PUSH(system->confusions, (confusion){*kept, 0, pair})))
         return false;
-    ++*(is_error ? &system->classes.at[i].n_errors : &system->classes.at[i].n_words);
+    system->confusions.at[pair].count++;
     return true;
 }
 
-static bool tally_classes(const sayso_scorer *s, system_score *system)
-{
-    VEC_EACH (arc, s->ref.path)
-        if (!add_to_class(system,
-                          scorer_class_of(s, &(word_edit){.ref_span = s->ref.arcs.at[*arc].span}),
-                          false))
-            return false;
-    VEC_EACH (edit, s->aligner.edits)
-        if (edit->kind != SAYSO_EDIT_MATCH && !add_to_class(system, scorer_class_of(s, edit), true))
-            return false;
-    return true;
-}
-
+/* What was forgiven is kept as one match of the two sides' own words. */
 static bool tally_edits(const sayso_evaluation *e, system_score *system, key_set *pairs)
 {
-    VEC_EACH (edit, e->scorer->aligner.edits) {
-        kept_edit kept = {edit->ref, edit->hyp, edit->kind};
+    const sayso_scorer *s = e->scorer;
+    for (size_t i = 0, n_pardons = 0; i < s->aligner.edits.n || n_pardons < s->pardons.n;) {
+        kept_edit kept;
+        if (n_pardons < s->pardons.n && s->pardons.at[n_pardons].first_edit == i) {
+            const pardon *p = &s->pardons.at[n_pardons++];
+            kept = (kept_edit){p->ref, p->hyp, SAYSO_EDIT_MATCH, p->why, 0};
+            i += p->n_edits;
+        } else {
+            const word_edit *edit = &s->aligner.edits.at[i++];
+            kept = (kept_edit){edit->ref, edit->hyp, edit->kind, AS_NOTHING, 0};
+            if (edit->kind != SAYSO_EDIT_MATCH && !tally_error(e, system, pairs, edit, &kept))
+                return false;
+        }
         if (e->has_edits && !VEC_PUSH(system->edits, kept))
             return false;
-        if (edit->kind == SAYSO_EDIT_MATCH || !e->n_confusions)
-            continue;
-        uint32_t pair = key_set_add(pairs, (uint32_t[]){edit->ref, edit->hyp}, sizeof(uint32_t[2]));
-        if (pairs->failed || (pair == system->confusions.n &&
-                              !VEC_PUSH(system->confusions, (confusion){kept, 0, pair})))
-            return false;
-        system->confusions.at[pair].count++;
     }
     return !e->has_edits || VEC_PUSH(system->edit_ends, system->edits.n);
 }
@@ -123,13 +147,14 @@ static sayso_status score_system(sayso_evaluation *e, system_score *system, says
         sayso_counts counts;
         if ((status = compare_row(e, e->scorer, system->output, row, &counts, error)) != SAYSO_OK)
             break;
-        add_counts(&system->total, &counts, e->n_counts);
+        add_counts(&system->total, &counts, s->uses_graphs ? COUNT_END : e->n_counts);
         for (size_t i = 0; keeps_counts && i < e->n_counts; i++)
             system->counts.at[system->counts.n++] = (uint32_t)counts.n[i];
         if (!system->output->rows.at[row].line && !system->n_missing++)
             system->first_missing = row;
-        if (!tally_group(e, system, row, &counts) || !tally_edits(e, system, &pairs) ||
-            (s->lang && s->metrics & WORD_METRICS && !tally_classes(s, system)))
+        if (!tally_group(e, system, row, &counts) ||
+            (s->lang && s->metrics & WORD_METRICS && !tally_class_words(s, system)) ||
+            !tally_edits(e, system, &pairs))
             status = error_memory(error);
     }
     key_set_free(&pairs);
@@ -171,7 +196,7 @@ sayso_status evaluation_score(sayso_evaluation *e, bool keeps_edits, sayso_error
     e->has_edits = keeps_edits;
     e->scorer->lists_only_errors = !keeps_edits && !evaluation_has(e, METRIC_CER);
     e->has_groups = sayso_options_get(e->options, "by") != NULL;
-    e->n_counts = e->scorer->metrics & ~WORD_METRICS ? COUNT_END : SAYSO_COUNT_CHAR_ERRORS + 1;
+    e->n_counts = e->scorer->metrics & ~WORD_METRICS ? COUNT_FORGIVEN : SAYSO_COUNT_CHAR_ERRORS + 1;
     if (!sayso_options_get(e->options, "bootstrap"))
         e->n_resamples =
             e->transcripts.n > e->n_references + 1 || sayso_options_get(e->options, "html")

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/text/error.h"
+#include "core/text/json.h"
 #include "core/text/options.h"
 
 enum { N_EXAMPLES = 5 };
@@ -120,34 +121,35 @@ static bool take_example(loss *l, slice *before, slice *after, uint32_t *count)
 
 static void add_json(audit *a, slice signature, bool passed, buf *out)
 {
-    buf_printf(out, "{\"version\":1,\"passed\":%s,\"words\":%" PRIu64 ",\"max_loss\":",
-               passed ? "true" : "false", a->found.n_words);
-    report_add_decimal(out, a->max_loss, 4);
+    json_writer j = json_begin(out);
+    json_count(&j, "version", 1);
+    json_bool(&j, "passed", passed);
+    json_count(&j, "words", a->found.n_words);
+    json_decimal(&j, "max_loss", a->max_loss, 4);
     for (int kind = 0; kind < N_LOSSES; kind++) {
         slice before;
         slice after;
         uint32_t count;
-        buf_printf(out, ",\"%s\":{\"count\":%" PRIu64 ",\"percent\":", keys[kind],
-                   a->found.losses[kind].count);
-        report_add_decimal(out, percent_of(a, (loss_kind)kind), 4);
-        buf_add_string(out, ",\"examples\":[");
+        json_open_object(&j, keys[kind]);
+        json_count(&j, "count", a->found.losses[kind].count);
+        json_decimal(&j, "percent", percent_of(a, (loss_kind)kind), 4);
+        json_open_array(&j, "examples");
         for (int i = 0;
              i < N_EXAMPLES && take_example(&a->found.losses[kind], &before, &after, &count); i++) {
-            buf_add_string(out, i ? ",{\"before\":" : "{\"before\":");
-            buf_add_json(out, before);
-            buf_add_string(out, ",\"after\":");
-            buf_add_json(out, after);
-            buf_printf(out, ",\"count\":%" PRIu32 "}", count);
+            json_open_object(&j, NULL);
+            json_text(&j, "before", before);
+            json_text(&j, "after", after);
+            json_count(&j, "count", count);
+            json_close(&j);
         }
-        buf_add_string(out, "]}");
+        json_close(&j);
+        json_close(&j);
     }
-    for (int i = 0; i < 2 && a->has_hypotheses; i++) {
-        buf_add_string(out, i ? ",\"wer_after\":" : ",\"wer_before\":");
-        report_add_decimal(out, counts_metric(&a->scores[i], METRIC_WER), 4);
-    }
-    buf_add_string(out, ",\"signature\":");
-    report_add_name(out, signature);
-    buf_add_string(out, "}\n");
+    for (int i = 0; i < 2 && a->has_hypotheses; i++)
+        json_decimal(&j, i ? "wer_after" : "wer_before", counts_metric(&a->scores[i], METRIC_WER),
+                     4);
+    json_text(&j, "signature", signature);
+    json_end_line(&j);
 }
 
 static void add_text(audit *a, slice signature, bool passed, buf *out)
@@ -159,7 +161,7 @@ static void add_text(audit *a, slice signature, bool passed, buf *out)
         for (const char *c = keys[kind]; *c; c++)
             buf_add_byte(out, (char)(*c == '_' ? ' ' : *c));
         buf_printf(out, ": %" PRIu64 " (", a->found.losses[kind].count);
-        report_add_decimal(out, percent_of(a, (loss_kind)kind), 2);
+        buf_add_decimal(out, percent_of(a, (loss_kind)kind), 2);
         buf_add_string(out,
                        percent_of(a, (loss_kind)kind) > a->max_loss ? "%), too many\n" : "%)\n");
         for (int i = 0;
@@ -174,12 +176,12 @@ static void add_text(audit *a, slice signature, bool passed, buf *out)
     for (int i = 0; i < 2 && a->has_hypotheses; i++) {
         buf_add_string(out,
                        i ? "WER after the normalizer: " : "\nWER without case and punctuation: ");
-        report_add_decimal(out, counts_metric(&a->scores[i], METRIC_WER), 2);
+        buf_add_decimal(out, counts_metric(&a->scores[i], METRIC_WER), 2);
         buf_printf(out, ", of %" PRIu64 " words\n", a->scores[i].n[SAYSO_COUNT_WORDS]);
     }
     buf_printf(out, "\n%s: %" PRIu64 " words, and a limit of ", passed ? "passed" : "failed",
                a->found.n_words);
-    report_add_decimal(out, a->max_loss, 2);
+    buf_add_decimal(out, a->max_loss, 2);
     buf_add_string(out, "% for each kind of loss\n");
     report_add_shown(out, signature);
     buf_add_byte(out, '\n');

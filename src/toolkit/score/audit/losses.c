@@ -121,7 +121,7 @@ static void add_words(auditor *a, const word_edit *edits, size_t n, bool of_ref)
     for (const word_edit *e = edits; e < edits + n; e++) {
         uint32_t span = of_ref ? e->ref_span : e->hyp_span;
         slice word = scorer_word(a->fair, of_ref ? e->ref : e->hyp);
-        if (span && g->spans.at[span - 1].len)
+        if (graph_has_digit(g, span))
             word = (slice){g->written.at + g->spans.at[span - 1].start,
                            span == last_span ? 0 : g->spans.at[span - 1].len};
         last_span = span ? span : last_span;
@@ -136,7 +136,7 @@ static bool has_value(const sayso_scorer *s, const graph *g, uint32_t span, uint
     for (size_t pos = 0; pos < word.len;)
         if (category_of((uint32_t)utf8_next(word.at, &pos)) == 'N')
             return true;
-    return span && g->spans.at[span - 1].len;
+    return graph_has_digit(g, span);
 }
 
 /* A value has changed if fair scoring charges an error in a written number of either side. */

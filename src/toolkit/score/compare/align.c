@@ -84,14 +84,22 @@ static void fill_row(aligner *a, const graph *ref, const graph *hyp, uint32_t i)
     }
 }
 
-static bool add_edit(aligner *a, const graph_arc *ref, const graph_arc *hyp)
+static uint32_t place_of(const graph *g, const graph_arc *arc)
+{
+    return arc == &no_arc ? 0 : (uint32_t)(arc - g->arcs.at);
+}
+
+static bool add_edit(aligner *a, const graph *const *graphs, const graph_arc *ref,
+                     const graph_arc *hyp)
 {
     sayso_edit_kind kind = ref->key == hyp->key   ? SAYSO_EDIT_MATCH
                            : ref->word == NO_WORD ? SAYSO_EDIT_INSERTION
                            : hyp->word == NO_WORD ? SAYSO_EDIT_DELETION
                                                   : SAYSO_EDIT_SUBSTITUTION;
     return (ref->word == NO_WORD && hyp->word == NO_WORD) ||
-           VEC_PUSH(a->edits, (word_edit){ref->word, hyp->word, ref->span, hyp->span, kind});
+           VEC_PUSH(a->edits,
+                    (word_edit){ref->word, hyp->word, ref->span, hyp->span,
+                                place_of(graphs[0], ref), place_of(graphs[1], hyp), kind});
 }
 
 static sayso_status align_keys(aligner *a, size_t n_keys, sayso_error *error)
@@ -133,22 +141,29 @@ static const graph_arc *default_arc(const graph *g, size_t position)
     return position < g->path.n ? &g->arcs.at[g->path.at[position]] : &no_arc;
 }
 
-/* Fills a->guide with, for each word of the reference, the words of the hypothesis before it. */
-static bool make_guide(aligner *a)
+sayso_status align_defaults(aligner *a, graph *ref, graph *hyp, size_t n_keys, sayso_error *error)
 {
-    uint32_t j = 0;
+    if (!list_keys(ref, &a->ref_keys) || !list_keys(hyp, &a->hyp_keys) ||
+        !VEC_RESERVE(a->guide, ref->path.n))
+        return error_memory(error);
+    sayso_status status = align_keys(a, n_keys, error);
     a->guide.n = 0;
-    for (size_t k = 0; k < a->distance.steps.len; k++) {
-        if (a->distance.steps.at[k] != SAYSO_EDIT_INSERTION && !VEC_PUSH(a->guide, j))
-            return false;
-        j += a->distance.steps.at[k] != SAYSO_EDIT_DELETION;
+    for (uint32_t k = 0, j = 0; status == SAYSO_OK && k < a->distance.steps.len; k++) {
+        char step = a->distance.steps.at[k];
+        if (step == SAYSO_EDIT_MATCH) {
+            ref->arcs.at[ref->path.at[a->guide.n]].flags |= ARC_PAIRED;
+            hyp->arcs.at[hyp->path.at[j]].flags |= ARC_PAIRED;
+        }
+        if (step != SAYSO_EDIT_INSERTION)
+            a->guide.at[a->guide.n++] = j;
+        j += step != SAYSO_EDIT_DELETION;
     }
-    return true;
+    return status;
 }
 
 static sayso_status lay_band(aligner *a, const graph *ref, const graph *hyp, sayso_error *error)
 {
-    if (!make_guide(a) || !VEC_RESERVE(a->rows, (size_t)ref->last_node + 1))
+    if (!VEC_RESERVE(a->rows, (size_t)ref->last_node + 1))
         return error_memory(error);
     size_t n_cells = 0;
     for (uint32_t node = 0, i = 0; node <= ref->last_node; node++) {
@@ -182,7 +197,8 @@ static bool follow_steps(aligner *a, const graph *ref, const graph *hyp)
 {
     for (size_t k = 0, i = 0, j = 0; k < a->distance.steps.len; k++) {
         char step = a->distance.steps.at[k];
-        if (!add_edit(a, step == SAYSO_EDIT_INSERTION ? &no_arc : default_arc(ref, i++),
+        if (!add_edit(a, (const graph *[]){ref, hyp},
+                      step == SAYSO_EDIT_INSERTION ? &no_arc : default_arc(ref, i++),
                       step == SAYSO_EDIT_DELETION ? &no_arc : default_arc(hyp, j++)))
             return false;
     }
@@ -205,24 +221,19 @@ static void adopt_insertions(word_edits *edits)
     }
 }
 
-sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, size_t n_keys,
-                          sayso_error *error)
+sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, sayso_error *error)
 {
-    if (!list_keys(ref, &a->ref_keys) || !list_keys(hyp, &a->hyp_keys))
-        return error_memory(error);
-    sayso_status status = align_keys(a, n_keys, error);
-    if (status != SAYSO_OK)
-        return status;
     /* Silence loses the default reading, not the shortest. */
     if (!a->distance.n_errors || !hyp->arcs.n || (is_chain(ref) && is_chain(hyp)))
         return follow_steps(a, ref, hyp) ? SAYSO_OK : error_memory(error);
-    if ((status = lay_band(a, ref, hyp, error)) != SAYSO_OK)
+    sayso_status status = lay_band(a, ref, hyp, error);
+    if (status != SAYSO_OK)
         return status;
     for (uint32_t i = ref->last_node + 1; i-- > 0;)
         fill_row(a, ref, hyp, i);
     for (uint32_t i = 0, j = 0; i != ref->last_node || j != hyp->last_node;) {
         move best = best_move(a, ref, hyp, i, j);
-        if (!add_edit(a, best.ref, best.hyp))
+        if (!add_edit(a, (const graph *[]){ref, hyp}, best.ref, best.hyp))
             return error_memory(error);
         i = best.ref == &no_arc ? i : best.ref->to;
         j = best.hyp == &no_arc ? j : best.hyp->to;

@@ -48,11 +48,30 @@ static size_t trim_common_words(slice *a, slice *b)
     return n_words;
 }
 
+/* Adds the arcs that only the other side's words can call for. */
+static bool add_partners(sayso_scorer *s, utterance ref, utterance hyp)
+{
+    size_t n_ref_arcs = s->ref.arcs.n;
+    size_t n_hyp_arcs = s->hyp.arcs.n;
+    s->unsearched[0] = ref.text;
+    s->unsearched[1] = hyp.text;
+    if ((scorer_forgives(s, AS_COMPOUNDS) || scorer_forgives(s, AS_ACRONYMS) ||
+         scorer_forgives(s, AS_SPACING)) &&
+        (!scorer_join_compounds(s, &s->ref, &s->hyp) ||
+         !scorer_join_compounds(s, &s->hyp, &s->ref)))
+        return false;
+    if (scorer_forgives(s, AS_SCRIPTS) && !scorer_pair_scripts(s, &s->ref, &s->hyp))
+        return false;
+    return !s->ref.failed && (s->ref.arcs.n == n_ref_arcs || graph_finish(&s->ref)) &&
+           !s->hyp.failed && (s->hyp.arcs.n == n_hyp_arcs || graph_finish(&s->hyp));
+}
+
 /* Leaves the outcome in s->aligner.edits. */
 static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_error *error)
 {
     aligner *a = &s->aligner;
-    s->n_conflicts = 0;
+    s->n_conflicts = s->pardons.n = 0;
+    s->are_same = slice_equals(ref.text, hyp.text) && ref.has_choices == hyp.has_choices;
     s->uses_graphs = s->normalization == NORMALIZE_FAIR || ref.has_choices || hyp.has_choices ||
                      s->equivalents.first_rows[SECTION_USER].n;
     s->n_trimmed = !s->uses_graphs && s->lists_only_errors && s->normalization == NORMALIZE_NONE
@@ -63,18 +82,16 @@ static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_e
                    ? align_words(a, key_set_size(&s->words), error)
                    : error_memory(error);
 
+    graph *heard = s->are_same ? &s->ref : &s->hyp;
     sayso_status status = scorer_expand(s, ref, &s->ref, error);
-    if (status != SAYSO_OK)
+    if (status == SAYSO_OK && !s->are_same)
+        status = scorer_expand(s, hyp, &s->hyp, error);
+    if (status != SAYSO_OK ||
+        (status = align_defaults(a, &s->ref, heard, key_set_size(&s->words), error)) != SAYSO_OK)
         return status;
-    if (slice_equals(ref.text, hyp.text) && ref.has_choices == hyp.has_choices)
-        return align_graphs(a, &s->ref, &s->ref, key_set_size(&s->words), error);
-    if ((status = scorer_expand(s, hyp, &s->hyp, error)) != SAYSO_OK)
-        return status;
-    if (s->equal & (EQUAL_COMPOUNDS | EQUAL_ACRONYMS) &&
-        (!scorer_join_compounds(s, &s->ref, &s->hyp) ||
-         !scorer_join_compounds(s, &s->hyp, &s->ref)))
+    if (a->distance.n_errors && !add_partners(s, ref, hyp))
         return error_memory(error);
-    if ((status = align_graphs(a, &s->ref, &s->hyp, key_set_size(&s->words), error)) == SAYSO_OK)
+    if ((status = align_graphs(a, &s->ref, heard, error)) == SAYSO_OK && !s->are_same)
         s->n_conflicts = values_charge(&a->edits, &s->ref, &s->hyp);
     return status;
 }
@@ -159,6 +176,8 @@ static sayso_status count_errors(sayso_scorer *s, utterance ref, utterance hyp, 
     n[SAYSO_COUNT_WORDS] = s->aligner.ref_keys.n + s->n_trimmed;
     n[SAYSO_COUNT_WORD_ERRORS] =
         n[SAYSO_COUNT_SUBSTITUTIONS] + n[SAYSO_COUNT_DELETIONS] + n[SAYSO_COUNT_INSERTIONS];
+    if (s->uses_graphs && !s->are_same && !scorer_count_forgiven(s, out))
+        return error_memory(error);
     return s->metrics & 1 << METRIC_CER && !count_chars(s, n) ? error_memory(error) : SAYSO_OK;
 }
 
@@ -194,7 +213,7 @@ sayso_status scorer_compare(sayso_scorer *s, const utterance *refs, size_t n_ref
 {
     sayso_status status = SAYSO_OK;
     *out = (sayso_counts){0};
-    s->aligner.edits.n = 0;
+    s->aligner.edits.n = s->pardons.n = 0;
     s->failure.status = SAYSO_OK;
     for (size_t i = 0; i <= n_refs; i++)
         if ((i < n_refs ? refs[i] : hyp).text.len > LIMIT_SCORE_BYTES)

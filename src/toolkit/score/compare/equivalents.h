@@ -3,14 +3,25 @@
 #define SAYSO_TOOLKIT_SCORE_COMPARE_EQUIVALENTS_H
 
 #include "core/lattice/lattice.h"
-#include "core/text/key_set.h"
+#include "toolkit/score/compare/patterns.h"
 
 /* The headings of lang/<code>/scoring/, and two for the user's rows. */
 typedef enum section {
     SECTION_ACCENTS,
     SECTION_SPELLINGS,
+    SECTION_SPELLING_RULES,
+    SECTION_VARIANTS, /* its rows are kept among those of SECTION_SPELLINGS */
     SECTION_CONTRACTIONS,
     SECTION_FILLERS,
+    SECTION_NOT_FILLERS,
+    SECTION_COMPOUNDS,
+    SECTION_NOT_COMPOUNDS,
+    SECTION_ENDINGS,
+    SECTION_JOINS,
+    SECTION_SANDHI,
+    SECTION_TAGS,
+    SECTION_SOUNDS,
+    SECTION_LETTER_NAMES,
     SECTION_WHISPER_FILLERS,
     SECTION_WHISPER_REWRITES,
     SECTION_WHISPER_LETTERS,
@@ -32,14 +43,19 @@ typedef struct equivalents {
     VEC(uint32_t) first_rows[N_SECTIONS];
     VEC(equivalent) rows;
     key_set texts;
-    uint64_t filter[1 << 10]; /* a bit for each row, by its length and the bytes at its ends */
+    rewrites rules[N_SECTIONS];
+    patterns patterns;
+    uint64_t filter[1 << 11]; /* a bit for each row, by its length and the bytes at its ends */
     uint64_t checksum;
     buf pattern;
     bool failed;
 } equivalents;
 
-/* Loads the sections of a language whose bits are set, if it has any. False if memory ran out. */
-bool equivalents_load(equivalents *e, const char *tag, unsigned sections);
+void equivalents_add(equivalents *e, section s, slice from, slice to);
+
+/* Loads the sections of a language whose bits are set (tables.c). False if memory ran out. */
+bool equivalents_load(equivalents *e, const char *tag, uint32_t sections,
+                      lattice_normalizer *normalize, void *context);
 
 /* Adds the rows of a GLM or a file of two columns, each side passed through `normalize`. */
 sayso_status equivalents_read(equivalents *e, const char *path, lattice_normalizer *normalize,
@@ -58,6 +74,8 @@ static inline const equivalent *equivalents_next(const equivalents *e, const equ
 {
     return row->next ? &e->rows.at[row->next - 1] : NULL;
 }
+
+void equivalents_drop_accents(const equivalents *e, slice word, buf *out);
 
 /* Adds the one spelling that stands for a word and its variants. `scratch` is overwritten. */
 void equivalents_respell(equivalents *e, slice word, buf *scratch, buf *out);

@@ -3,7 +3,7 @@
 
 void graph_clear(graph *g)
 {
-    g->arcs.n = g->spans.n = g->detours.n = 0;
+    g->arcs.n = g->tokens.n = g->spans.n = g->detours.n = 0;
     g->last_node = 0;
     g->failed = false;
     buf_clear(&g->written);
@@ -64,6 +64,7 @@ void graph_free(graph *g)
 {
     VEC_FREE(g->arcs);
     VEC_FREE(g->spare);
+    VEC_FREE(g->tokens);
     VEC_FREE(g->spans);
     buf_free(&g->written);
     VEC_FREE(g->first_arcs);

@@ -19,6 +19,7 @@ typedef struct figures {
     outline nonzero; /* words stand in for zeros: "2,000,000" and "2 million", "7:00" and "7" */
     size_t n_spans, n_final_zeros;
     const char *class_name;
+    slice written; /* of the last span */
     uint32_t last_span;
     bool has_letters;
 } figures;
@@ -63,10 +64,10 @@ static void add_separator(figures *f, int32_t c)
 
 static void add_span(figures *f, const graph *g, uint32_t number)
 {
-    if (!number || number == f->last_span || !g->spans.at[number - 1].len)
+    if (!number || number == f->last_span || !graph_has_digit(g, number))
         return;
     const graph_span *span = &g->spans.at[number - 1];
-    slice text = {g->written.at + span->start, span->len};
+    slice text = graph_written(g, span);
     add_separator(f, ' ');
     for (size_t pos = 0; pos < text.len;) {
         int32_t c = utf8_next(text.at, &pos);
@@ -81,6 +82,7 @@ static void add_span(figures *f, const graph *g, uint32_t number)
         f->has_letters |= *utf8proc_category_string(c) == 'L';
     }
     f->class_name = span->class_name;
+    f->written = text;
     f->last_span = number;
     f->n_spans++;
 }
@@ -125,6 +127,39 @@ static bool differ(const figures *a, const figures *b)
             !(either_is(a, b, "time") && either_is(a, b, "decimal code")));
 }
 
+static bool has_capital(slice text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (text.at[i] >= 'A' && text.at[i] <= 'Z')
+            return true;
+    return false;
+}
+
+/* The last word of a span's default reading. */
+static uint32_t unit_of(const graph *g, const graph_arc *arc)
+{
+    uint32_t token = arc->token;
+    size_t low = 0;
+    for (size_t high = g->path.n; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (g->arcs.at[g->path.at[middle]].token <= token)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? g->arcs.at[g->path.at[low - 1]].key : NO_WORD;
+}
+
+/* "5 mW" and "5 MW" may both be read "five M W". A text in lower case says nothing of the unit. */
+static bool units_differ(const figures *a, const figures *b, const word_edit *last,
+                         const graph *ref, const graph *hyp)
+{
+    return a->n_spans == 1 && b->n_spans == 1 && strcmp(a->class_name, "measure") == 0 &&
+           strcmp(b->class_name, "measure") == 0 && has_capital(a->written) &&
+           has_capital(b->written) && last->ref_span && last->hyp_span &&
+           unit_of(ref, &ref->arcs.at[last->ref_arc]) != unit_of(hyp, &hyp->arcs.at[last->hyp_arc]);
+}
+
 size_t values_stretch_end(const word_edits *edits, size_t start)
 {
     uint32_t ref_span = 0;
@@ -158,7 +193,8 @@ size_t values_charge(word_edits *edits, const graph *ref, const graph *hyp)
             add_span(&heard, hyp, e->hyp_span);
             has_error |= e->kind != SAYSO_EDIT_MATCH;
         }
-        if (!has_error && differ(&said, &heard)) {
+        if (!has_error &&
+            (differ(&said, &heard) || units_differ(&said, &heard, &edits->at[end - 1], ref, hyp))) {
             edits->at[start].kind = SAYSO_EDIT_SUBSTITUTION;
             n_charged++;
         }

@@ -1,68 +1,11 @@
 /* The scores as JSON, and as the page that is drawn from it. docs/scoring.md has the fields. */
-#include <inttypes.h>
-#include <math.h>
-
-#include "core/text/utf8.h"
+#include "core/text/json.h"
 #include "toolkit/formats/html.h"
 #include "toolkit/score/evaluation.h"
 
-void report_add_decimal(buf *out, double value, int n_places)
-{
-    uint64_t scale = (uint64_t)pow(10, n_places);
-    uint64_t scaled = (uint64_t)llround(fabs(value) * (double)scale);
-    buf_printf(out, "%s%" PRIu64 ".%0*" PRIu64, value < 0 && scaled ? "-" : "", scaled / scale,
-               n_places, scaled % scale);
-}
+enum { RATE_PLACES = 4 };
 
-void report_add_name(buf *out, slice name)
-{
-    buf mended = {0};
-    utf8_add_mended(&mended, name);
-    buf_add_json(out, buf_slice(&mended));
-    out->failed |= mended.failed;
-    buf_free(&mended);
-}
-
-/* A comma, unless this is the first item of its list or object. */
-static void begin_item(buf *out)
-{
-    if (out->len && out->at[out->len - 1] != '[' && out->at[out->len - 1] != '{')
-        buf_add_byte(out, ',');
-}
-
-static void add_key(buf *out, const char *key)
-{
-    begin_item(out);
-    buf_add_json(out, slice_of(key));
-    buf_add_byte(out, ':');
-}
-
-static void open_member(buf *out, const char *key, char bracket)
-{
-    add_key(out, key);
-    buf_add_byte(out, bracket);
-}
-
-static void open_named(buf *out, slice name)
-{
-    begin_item(out);
-    buf_add_string(out, "{\"name\":");
-    report_add_name(out, name);
-}
-
-static void add_count(buf *out, const char *key, uint64_t count)
-{
-    add_key(out, key);
-    buf_printf(out, "%" PRIu64, count);
-}
-
-static void add_rate(buf *out, const char *key, double rate)
-{
-    add_key(out, key);
-    report_add_decimal(out, rate, 4);
-}
-
-static void add_scores(const sayso_evaluation *e, const sayso_counts *counts, buf *out)
+static void add_scores(const sayso_evaluation *e, const sayso_counts *counts, json_writer *j)
 {
     static const char *const names[] = {
         "utterances",    "wrong_utterances", "words",      "word_errors", "hits",
@@ -72,92 +15,133 @@ static void add_scores(const sayso_evaluation *e, const sayso_counts *counts, bu
                                                    : 1;
     for (int m = 0; m < N_METRICS; m++)
         if (evaluation_has(e, m))
-            add_rate(out, metric_names[m], counts_metric(counts, (metric)m));
+            json_decimal(j, metric_names[m], counts_metric(counts, (metric)m), RATE_PLACES);
     for (size_t i = 0; i < n; i++)
-        add_count(out, names[i], counts->n[i]);
+        json_count(j, names[i], counts->n[i]);
 }
 
-static void add_estimates(const sayso_evaluation *e, const system_score *system, buf *out)
+static void add_estimates(const sayso_evaluation *e, const system_score *system, json_writer *j)
 {
-    open_member(out, "intervals", '{');
+    json_open_object(j, "intervals");
     for (int m = 0; m < N_METRICS; m++) {
         if (!evaluation_has(e, m))
             continue;
-        open_member(out, metric_names[m], '{');
-        add_rate(out, "low", system->estimates[m].low);
-        add_rate(out, "high", system->estimates[m].high);
+        json_open_object(j, metric_names[m]);
+        json_decimal(j, "low", system->estimates[m].low, RATE_PLACES);
+        json_decimal(j, "high", system->estimates[m].high, RATE_PLACES);
         if (system != e->systems.at)
-            add_rate(out, "p", system->estimates[m].p);
-        buf_add_byte(out, '}');
+            json_decimal(j, "p", system->estimates[m].p, RATE_PLACES);
+        json_close(j);
     }
-    buf_add_byte(out, '}');
+    json_close(j);
 }
 
-static void add_edit(const sayso_evaluation *e, const kept_edit *edit, buf *out)
+static void add_forgiven(const sayso_evaluation *e, const system_score *system, json_writer *j)
 {
-    begin_item(out);
-    buf_add(out, (char[]){'[', '"', (char)edit->kind, '"', ','}, 5);
-    buf_add_json(out, scorer_word(e->scorer, edit->ref));
-    buf_add_byte(out, ',');
-    buf_add_json(out, scorer_word(e->scorer, edit->hyp));
-    buf_add_byte(out, ']');
+    json_open_object(j, "forgiven");
+    for (int why = AS_ACCENTS; why < END_EQUIVALENCES; why++) {
+        uint64_t n_saved = system->total.n[COUNT_FORGIVEN + why - 1];
+        if (n_saved || scorer_forgives(e->scorer, (equivalence)why))
+            json_count(j, equivalence_names[why - 1], n_saved);
+    }
+    json_close(j);
 }
 
-static void add_breakdowns(const sayso_evaluation *e, const system_score *system, buf *out)
+static void add_breakdowns(const sayso_evaluation *e, const system_score *system, json_writer *j)
 {
-    open_member(out, "classes", '[');
+    json_open_array(j, "classes");
     VEC_EACH (c, system->classes) {
-        open_named(out, slice_of(c->name));
-        add_count(out, "words", c->n_words);
-        add_count(out, "word_errors", c->n_errors);
-        buf_add_byte(out, '}');
+        json_open_object(j, NULL);
+        json_name(j, "name", c->name);
+        json_count(j, "words", c->n_words);
+        json_count(j, "word_errors", c->n_errors);
+        json_close(j);
     }
-    buf_add_string(out, "],\"groups\":[");
+    json_close(j);
+    json_open_array(j, "groups");
     for (uint32_t i = 0; i < system->groups.n; i++) {
-        open_named(out, key_set_at(&e->groups, i));
-        add_scores(e, &system->groups.at[i], out);
-        buf_add_byte(out, '}');
+        json_open_object(j, NULL);
+        json_text(j, "name", key_set_at(&e->groups, i));
+        add_scores(e, &system->groups.at[i], j);
+        json_close(j);
     }
-    buf_add_string(out, "],\"confusions\":[");
+    json_close(j);
+    json_open_array(j, "confusions");
     VEC_EACH (c, system->confusions) {
-        begin_item(out);
-        buf_add_string(out, "{\"reference\":");
-        buf_add_json(out, scorer_word(e->scorer, c->edit.ref));
-        add_key(out, "hypothesis");
-        buf_add_json(out, scorer_word(e->scorer, c->edit.hyp));
-        add_count(out, "count", c->count);
-        buf_add_byte(out, '}');
+        json_open_object(j, NULL);
+        json_text(j, "reference", scorer_word(e->scorer, c->edit.ref));
+        json_text(j, "hypothesis", scorer_word(e->scorer, c->edit.hyp));
+        json_count(j, "count", c->count);
+        json_close(j);
     }
-    buf_add_byte(out, ']');
+    json_close(j);
+}
+
+static void add_system(const sayso_evaluation *e, const system_score *system, json_writer *j)
+{
+    const transcript *t = system->output;
+    json_open_object(j, NULL);
+    json_text(j, "name", buf_slice(&t->name));
+    add_scores(e, &system->total, j);
+    json_count(j, "missing", system->n_missing);
+    json_count(j, "extra", t->n_extra);
+    json_name(j, "paired_by", *t->paired_by ? t->paired_by : "position");
+    if (e->n_resamples)
+        add_estimates(e, system, j);
+    if (e->scorer->has_homophones) {
+        json_open_object(j, "unfolded");
+        add_scores(e, &system->unfolded, j);
+        json_close(j);
+    }
+    if (e->scorer->metrics & WORD_METRICS)
+        add_forgiven(e, system, j);
+    add_breakdowns(e, system, j);
+    json_close(j);
 }
 
 void report_add_json(const sayso_evaluation *e, buf *out)
 {
-    buf_add_string(out, "{\"version\":1,\"signature\":");
-    report_add_name(out, buf_slice(&e->scorer->signature));
-    add_count(out, "references", e->n_references);
-    add_count(out, "bootstrap", e->n_resamples);
-    add_count(out, "seed", e->seed);
-    open_member(out, "systems", '[');
-    VEC_EACH (system, e->systems) {
-        open_named(out, buf_slice(&system->output->name));
-        add_scores(e, &system->total, out);
-        add_count(out, "missing", system->n_missing);
-        add_count(out, "extra", system->output->n_extra);
-        add_key(out, "paired_by");
-        report_add_name(
-            out, slice_of(*system->output->paired_by ? system->output->paired_by : "position"));
-        if (e->n_resamples)
-            add_estimates(e, system, out);
-        if (e->scorer->has_homophones) {
-            open_member(out, "unfolded", '{');
-            add_scores(e, &system->unfolded, out);
-            buf_add_byte(out, '}');
-        }
-        add_breakdowns(e, system, out);
-        buf_add_byte(out, '}');
+    json_writer j = json_begin(out);
+    json_count(&j, "version", 1);
+    json_text(&j, "signature", buf_slice(&e->scorer->signature));
+    json_count(&j, "references", e->n_references);
+    json_count(&j, "bootstrap", e->n_resamples);
+    json_count(&j, "seed", e->seed);
+    json_open_array(&j, "systems");
+    VEC_EACH (system, e->systems)
+        add_system(e, system, &j);
+    json_end_line(&j);
+}
+
+static void add_alignment(const sayso_evaluation *e, const system_score *system, size_t row,
+                          json_writer *j)
+{
+    size_t n;
+    const kept_edit *edits = evaluation_edits(system, row, &n);
+    json_open_array(j, "alignment");
+    for (size_t i = 0; i < n; i++) {
+        json_open_array(j, NULL);
+        json_text(j, NULL, (slice){(const char *)&edits[i].kind, 1});
+        json_text(j, NULL, scorer_word(e->scorer, edits[i].ref));
+        json_text(j, NULL, scorer_word(e->scorer, edits[i].hyp));
+        json_close(j);
     }
-    buf_add_string(out, "]}\n");
+    json_close(j);
+    /* Each of these is a list of a step's place in the alignment, and a name. */
+    for (int of_errors = 0; of_errors < 2; of_errors++) {
+        json_open_array(j, of_errors ? "error_classes" : "forgiven");
+        for (size_t i = 0; i < n; i++) {
+            if (of_errors ? edits[i].kind == SAYSO_EDIT_MATCH || !system->classes.n : !edits[i].why)
+                continue;
+            json_open_array(j, NULL);
+            json_count(j, NULL, i);
+            json_name(j, NULL,
+                      of_errors ? system->classes.at[edits[i].class_rank].name
+                                : equivalence_names[edits[i].why - 1]);
+            json_close(j);
+        }
+        json_close(j);
+    }
 }
 
 static void add_utterance(const sayso_evaluation *e, const system_score *system, size_t row,
@@ -165,28 +149,20 @@ static void add_utterance(const sayso_evaluation *e, const system_score *system,
 {
     const transcript *ref = e->transcripts.at;
     sayso_counts counts = evaluation_counts(e, system, row);
-    size_t n;
+    json_writer j = json_begin(out);
     buf_clear(id);
     evaluation_add_id(e, row, id);
     out->failed |= id->failed;
-    buf_add_string(out, "{\"id\":");
-    buf_add_json(out, buf_slice(id));
-    add_key(out, "name");
-    report_add_name(out, buf_slice(&system->output->name));
-    if (ref->rows.at[row].group.len) {
-        add_key(out, "group");
-        buf_add_json(out, transcript_text(ref, ref->rows.at[row].group));
-    }
-    add_scores(e, &counts, out);
-    add_count(out, "missing", !system->output->rows.at[row].line);
-    add_key(out, "reference");
-    buf_add_json(out, evaluation_text(ref, row).text);
-    add_key(out, "hypothesis");
-    buf_add_json(out, evaluation_text(system->output, row).text);
-    open_member(out, "alignment", '[');
-    for (const kept_edit *edit = evaluation_edits(system, row, &n); n--; edit++)
-        add_edit(e, edit, out);
-    buf_add_string(out, "]}\n");
+    json_text(&j, "id", buf_slice(id));
+    json_text(&j, "name", buf_slice(&system->output->name));
+    if (ref->rows.at[row].group.len)
+        json_text(&j, "group", transcript_text(ref, ref->rows.at[row].group));
+    add_scores(e, &counts, &j);
+    json_count(&j, "missing", !system->output->rows.at[row].line);
+    json_text(&j, "reference", evaluation_text(ref, row).text);
+    json_text(&j, "hypothesis", evaluation_text(system->output, row).text);
+    add_alignment(e, system, row, &j);
+    json_end_line(&j);
 }
 
 void report_add_utterances(const sayso_evaluation *e, buf *out)

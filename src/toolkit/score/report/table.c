@@ -96,7 +96,7 @@ static void add_figures(const sayso_evaluation *e, const sayso_counts *counts, b
     for (int m = 0; m < N_METRICS; m++) {
         if (evaluation_has(e, m)) {
             buf_add_byte(rows, '\t');
-            report_add_decimal(rows, counts_metric(counts, (metric)m), 2);
+            buf_add_decimal(rows, counts_metric(counts, (metric)m), 2);
         }
     }
     if (e->scorer->metrics & WORD_METRICS)
@@ -117,14 +117,14 @@ static void add_estimates(const sayso_evaluation *e, buf *rows)
                          counts_metric(&e->systems.at->total, (metric)m);
             add_cell(rows, buf_slice(&system->output->name));
             buf_printf(rows, "\t%s\t", headings[m]);
-            report_add_decimal(rows, system->estimates[m].low, 2);
+            buf_add_decimal(rows, system->estimates[m].low, 2);
             buf_add_string(rows, " to ");
-            report_add_decimal(rows, system->estimates[m].high, 2);
+            buf_add_decimal(rows, system->estimates[m].high, 2);
             if (i) {
                 buf_add_string(rows, gap > 0 ? "\t+" : "\t");
-                report_add_decimal(rows, gap, 2);
+                buf_add_decimal(rows, gap, 2);
                 buf_add_byte(rows, '\t');
-                report_add_decimal(rows, system->estimates[m].p, 3);
+                buf_add_decimal(rows, system->estimates[m].p, 3);
             }
             buf_add_byte(rows, '\n');
         }
@@ -134,11 +134,13 @@ static void add_estimates(const sayso_evaluation *e, buf *rows)
 static void add_breakdowns(const sayso_evaluation *e, const system_score *system, buf *rows,
                            buf *out)
 {
-    if (e->systems.n > 1 && (system->groups.n || system->classes.n > 1 || system->confusions.n)) {
+    size_t start = out->len;
+    if (e->systems.n > 1) {
         buf_add_string(out, "== ");
         report_add_shown(out, buf_slice(&system->output->name));
         buf_add_string(out, "\n\n");
     }
+    size_t end_of_title = out->len;
     if (system->groups.n)
         add_headings(e, "group", rows);
     for (uint32_t i = 0; i < system->groups.n; i++) {
@@ -152,6 +154,11 @@ static void add_breakdowns(const sayso_evaluation *e, const system_score *system
             buf_printf(rows, "%s\t%" PRIu64 "\t%" PRIu64 "\n", c->name, c->n_words, c->n_errors);
     }
     add_columns(out, rows, 1);
+    for (int why = AS_ACCENTS; why < END_EQUIVALENCES; why++)
+        if (system->total.n[COUNT_FORGIVEN + why - 1])
+            buf_printf(rows, "%s%s\t%" PRIu64 "\n", rows->len ? "" : "forgiven\terrors saved\n",
+                       equivalence_names[why - 1], system->total.n[COUNT_FORGIVEN + why - 1]);
+    add_columns(out, rows, 1);
     if (system->confusions.n)
         buf_add_string(rows, "reference\thypothesis\ttimes\n");
     VEC_EACH (c, system->confusions) {
@@ -163,6 +170,7 @@ static void add_breakdowns(const sayso_evaluation *e, const system_score *system
         buf_printf(rows, "\t%" PRIu32 "\n", c->count);
     }
     add_columns(out, rows, 2);
+    out->len = out->len == end_of_title ? start : out->len;
 }
 
 static size_t edit_width(const sayso_evaluation *e, const kept_edit *edit, buf *scratch)
@@ -172,7 +180,8 @@ static size_t edit_width(const sayso_evaluation *e, const kept_edit *edit, buf *
     return ref > hyp ? ref : hyp + !hyp;
 }
 
-/* Three lines: the reference, the hypothesis, and a letter under each error. */
+/* Three lines: the reference, the hypothesis, and a letter under each error, or "=" under what was
+ * forgiven. */
 static void add_edit_lines(const sayso_evaluation *e, const kept_edit *edits, size_t n, buf *out)
 {
     bool has_colour = options_is(e->options, "color", "always");
@@ -188,7 +197,9 @@ static void add_edit_lines(const sayso_evaluation *e, const kept_edit *edits, si
                            : edit->kind == SAYSO_EDIT_INSERTION ? 36
                                                                 : 33);
             if (line == 2)
-                buf_add_byte(out, (char)(edit->kind == SAYSO_EDIT_MATCH ? ' ' : edit->kind));
+                buf_add_byte(out, (char)(edit->why                        ? '='
+                                         : edit->kind == SAYSO_EDIT_MATCH ? ' '
+                                                                          : edit->kind));
             else if (word == NO_WORD)
                 add_repeated(out, '*', gap);
             gap -= line == 2         ? 1
