@@ -28,7 +28,7 @@ static bool gather(shrinker *s, int origin, int state)
     const machine_arc *arcs = machine_arcs(s->old, state, &n);
     for (size_t i = 0; i < n; i++) {
         if (arcs[i].in || arcs[i].out)
-            PUSH(s->arcs, (machine_arc){arcs[i].in, arcs[i].out, 0, arcs[i].next});
+            PUSH(s->arcs, (machine_arc){arcs[i].in, arcs[i].out, arcs[i].next});
         else
             is_final |= gather(s, origin, arcs[i].next);
     }

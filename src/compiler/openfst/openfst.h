@@ -13,9 +13,7 @@ extern "C" {
 typedef struct machine machine;
 
 typedef struct machine_arc {
-    int in, out;
-    float weight;
-    int next;
+    int in, out, next;
 } machine_arc;
 
 /* The caller defines this, and it does not return. It is called when a transducer
