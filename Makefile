@@ -39,7 +39,7 @@ tree = $(call objects,$1 $1/* $1/*/*)
 CORE_OBJECTS := $(call tree,core)
 LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
     $(call tree,toolkit) $(BUILD)/obj/packs.o \
-    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o
+    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o $(BUILD)/obj/emoji.o
 PACK_OBJECTS := $(call objects,core/text) \
     $(addprefix $(BUILD)/obj/core/pack/,pack_bytes.o pack_migrate.o squeeze.o)
 COMPILER_OBJECTS := $(PACK_OBJECTS) $(call tree,compiler) \
@@ -145,6 +145,11 @@ $(BUILD)/packs/%.letters: lang/%/letters.tsv
 $(BUILD)/obj/letters.o: $(LETTER_RULES) tools/embed-packs.sh src/core/pack/pack.h lang
 	@mkdir -p $(@D)
 	tools/embed-packs.sh letters_builtins $(LETTER_RULES) >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+
+$(BUILD)/obj/emoji.o: $(wildcard data/emoji/*.gz) tools/embed-packs.sh src/core/pack/pack.h
+	@mkdir -p $(@D)
+	tools/embed-packs.sh emoji_builtins $(filter %.gz,$^) >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 # ---- The library and the command ----

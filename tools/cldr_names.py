@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Write data/signs from CLDR's annotations.
+"""Write data/signs and data/emoji from CLDR's annotations.
 
     tools/cldr_names.py /usr/share/unicode/cldr/common data
 """
+import gzip
 import re
 import sys
 import unicodedata
@@ -19,6 +20,8 @@ ALIASES = {"nb": "no", "kmr": "ku"}
 # A sign that has no name takes that of one which means the same.
 LOOK_ALIKES = {"≤": "⩽≦", "≥": "⩾≧", "→": "⟶", "←": "⟵", "↔": "⟷", "⇒": "⟹", "⇔": "⟺",
                "~": "∼", "≈": "≃≅≒", "×": "⨯∗⋅∙", "/": "∕⧸", ":": "∶"}
+# People mean the mark, and not the button that it is drawn on.
+BUTTONS = {"✅": "✔", "❎": "❌"}
 # What gives away a name that was never translated.
 ENGLISH = {"sign", "than", "superscript", "almost", "equal", "with"}
 
@@ -73,13 +76,19 @@ def signs_of(names: Names) -> Names:
             not any(unicodedata.category(c)[0] in "NS" or c in "%&#@()" for c in name)}
 
 
-def write_tables(folder: Path, tables: dict[str, Names]) -> None:
-    """A variant that adds nothing to its language gets no file."""
-    folder.mkdir(exist_ok=True)
-    for tag, names in tables.items():
-        if names and names != tables.get(tag.rpartition("-")[0]):
-            rows = "".join(f"{key}\t{name}\n" for key, name in names.items())
-            (folder / f"{tag}.tsv").write_text(CREDIT + rows, encoding="utf-8")
+def emoji_of(names: Names) -> Names:
+    """Sequences are named by their parts, which keeps the tables small."""
+    names = {**names, **{button: names[mark] for button, mark in BUTTONS.items() if mark in names}}
+    return {key: name for key, name in sorted(names.items()) if len(key) == 1 and
+            (key in "©®‼⁉™ℹ" or key >= "↔" and unicodedata.category(key)[0] != "L") and
+            (not is_sign(key) or key in "↔◻◼◽◾⤴⤵")}
+
+
+def distinct(tables: dict[str, Names]) -> dict[str, str]:
+    """Each table as text. A variant that adds nothing to its language is left out."""
+    return {tag: "".join(f"{key}\t{name}\n" for key, name in names.items())
+            for tag, names in tables.items()
+            if names and names != tables.get(tag.rpartition("-")[0])}
 
 
 def main() -> None:
@@ -87,7 +96,11 @@ def main() -> None:
         sys.exit(__doc__)
     annotations, data = Annotations(Path(sys.argv[1])), Path(sys.argv[2])
     tags = {path.name for path in (data.resolve().parent / "lang").iterdir()}
-    write_tables(data / "signs", {tag: signs_of(annotations.of(tag)) for tag in tags})
+    names = {tag: annotations.of(tag) for tag in tags}
+    for tag, rows in distinct({tag: signs_of(names[tag]) for tag in tags}).items():
+        (data / "signs" / f"{tag}.tsv").write_text(CREDIT + rows, encoding="utf-8")
+    for tag, rows in distinct({tag: emoji_of(names[tag]) for tag in tags}).items():
+        (data / "emoji" / f"{tag}.gz").write_bytes(gzip.compress(rows.encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print src/core/markup/html_entities.def, from Python's copy of the HTML standard's table."""
+"""Print data/html-entities.def, from Python's copy of the HTML standard's table."""
 from html.entities import html5
 
 print("""/* HTML's named character references: a name and its one or two code points, in byte order.

@@ -5,7 +5,7 @@ from harness import CommandTest
 
 TAGS = ["<unk>", "<UNK>", "</s>", "<SPOKEN_NOISE>", "<extra_id_0>", "<|en|>", "<|0.00|>", "<#0.5#>",
         '<break time="1.5s"/>', "<break time='1s' />", "<break time=1s>", "<break 500ms>",
-        '<amazon:effect name="twenty one">', "<foreign language>", "<!-- 5 km -->", "<0x0A>",
+        '<amazon:effect name="twenty one">', "<foreign language>", "<?pi a=\"5\"?>", "<0x0A>",
         "<00:00:01.500>", "<шум>", "[noise]", "[Laughs]", "[clears throat]", "[vocalized-noise]",
         "[pause:750ms]", "[pause 2s]", "[speed=1.2]", "[inaudible 00:12:03]", "[Speaker 2]",
         "[SPEAKER_01]", "[CHIMES]", "[Музыка]", "[音楽]"]
@@ -27,7 +27,7 @@ class Tags(CommandTest):
         self.check("Dr. %s Lee", "Doctor %s Lee", "speak")
         self.check("At 5 p.m. %s Then", "At five P M. %s Then", "speak")
         self.check("5,%s60", "five,%ssixty", "speak")
-        self.assertEqual(self.output("speak", "-t", "5<unk>60"), "five<unk>sixty\n")
+        self.assertEqual(self.output("speak", "-t", "5<!-- 1 -->60"), "five<!-- 1 -->sixty\n")
         self.check("वहाँ %s 5 लोग", "वहाँ %s पाँच लोग", "speak", "-l", "hi")
         self.check("su 2 %s knygomis", "su dviem %s knygomis", "speak", "-l", "lt")
         self.check("2 %s knygos", "dvi %s knygos", "speak", "-l", "lt")

@@ -19,6 +19,11 @@ MARKDOWN = [
     ("[laughs] a[i](x)", "[laughs] a[i](x)"),
     ("At <https://www.example.com/a?b=1>.", "At example dot com."),
     ("one<br>two <b>R&amp;D</b>", "one; two R and D"),
+    ("We&#8217;re at Caf&eacute;&nbsp;5&deg; &nosuch;", "We’re at Café five degrees and nosuch;"),
+    ("10<sup>2</sup><!-- 3 --><td>May 5</td><td>2000</td>", "ten squared; May fifth; two thousand"),
+    ('go <path> <sub alias="x">*y*</sub> <mark name="a"/>',
+     'go <path> <sub alias="x">y</sub> <mark name="a"/>'),
+    (r"So $\gamma \to \mathbf x$", "So gamma to x"),
     (r"If $x \times y$ is \(4\), pay $5 or $6",
      "If x times y is four, pay five dollars or six dollars"),
     (r"So $2x = \frac{1}{2}$, not $5 + $6",
@@ -79,7 +84,7 @@ class Live(CommandTest):
     def test_code_addresses_and_emoji_go_as_the_user_chooses(self):
         text = "~~~~\n**1**\n~~~\n~~~~\nGo 👍🏽 to http://a.com/b, now"
         for choice, spoken in (("drop", "Go to, now"),
-                               ("name", "Kodas. Go thumbs up sign to a dot com, now"),
+                               ("name", "Kodas. Go thumbs up to a dot com, now"),
                                ("read", "**one** .*Go 👍🏽 to H T T P .* slash b, now")):
             flags = [f"--{name}={choice}" for name in ("code", "urls", "emoji")]
             out = self.speak("--markup=markdown", "--code-name=Kodas", *flags, text=text)
@@ -91,8 +96,16 @@ class Live(CommandTest):
         for choice, spoken in (
                 ("auto", f"*Go* 👍🏽,\ttwo 🎉 {rest} 🎉"),
                 ("drop", f"*Go*,\ttwo {rest}"),
-                ("name", f"*Go* thumbs up sign,\ttwo party popper {rest} party popper")):
+                ("name", f"*Go* thumbs up,\ttwo party popper {rest} party popper")):
             self.assertEqual(self.speak(f"--emoji={choice}", text=text), f"```\n{spoken}\n")
+
+    def test_an_emoji_is_named_in_the_language_or_left_and_marked(self):
+        for lang, spoken in (("de", "Daumen hoch"), ("de-AT", "Daumen hoch"), ("zh-TW", "讚"),
+                             ("ja", "サムズアップ"), ("ak", "👍🏽")):
+            result = json.loads(self.speak("--emoji=name", "--json", "-l", lang, text="👍🏽"))
+            self.assertEqual(result["output"], spoken)
+            self.assertEqual([span.get("last_resort", False) for span in result["spans"]],
+                             [lang == "ak"])
 
     def test_a_fence_holds_across_blocks_but_not_across_files_or_rows(self):
         self.file("a.md", "```\n" + "x = 1\n" * 50_000)

@@ -28,6 +28,12 @@ sayso_status host_read_lines(const char *path, line_taker *take, void *context, 
     return no_files(path, error);
 }
 
+sayso_status host_emoji_names(const char *tag, buf *out, sayso_error *error)
+{
+    (void)tag, (void)out, (void)error;
+    return SAYSO_OK;
+}
+
 bool host_is_pipe(const char *path)
 {
     (void)path;

@@ -18,6 +18,10 @@ typedef sayso_status line_taker(void *context, slice line);
 
 sayso_status host_read_lines(const char *path, line_taker *take, void *context, sayso_error *error);
 
+/* Adds the names of emoji in a language, if there are any: lines of a character, a tab and its
+ * name, in order. */
+sayso_status host_emoji_names(const char *tag, buf *out, sayso_error *error);
+
 /* Whether a file can be read only once. */
 bool host_is_pipe(const char *path);
 

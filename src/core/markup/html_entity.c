@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/text/vec.h"
-#include "toolkit/io/charset.h"
 
 enum { MAX_NAME_BYTES = 32 };
 
@@ -13,7 +12,7 @@ static const struct named_entity {
     html_entity meaning;
 } entities[] = {
 #define ENTITY(name, first, second) {name, {first, second}},
-#include "core/markup/html_entities.def"
+#include "data/html-entities.def"
 #undef ENTITY
 };
 
@@ -27,6 +26,15 @@ static bool is_in_name(char byte)
     return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
 }
 
+int32_t html_meaning_of_control(int32_t c)
+{
+    static const uint16_t windows[] = {
+        0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0,      0x017D, 0,      0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0,      0x017E, 0x0178};
+    return windows[c - 0x80];
+}
+
 /* The character of "39" or "x27", or 0. */
 static int32_t numbered(const char *name)
 {
@@ -35,7 +43,7 @@ static int32_t numbered(const char *name)
     unsigned long c = strtoul(name + is_hex, &rest, is_hex ? 16 : 10);
     if (*rest || c > 0x10FFFF || (c & ~0x7FFUL) == 0xD800)
         return 0;
-    return c >= 0x80 && c < 0xA0 ? charset_meaning_of_control((int32_t)c) : (int32_t)c;
+    return c >= 0x80 && c < 0xA0 ? html_meaning_of_control((int32_t)c) : (int32_t)c;
 }
 
 size_t html_entity_read(slice text, size_t pos, html_entity *out)

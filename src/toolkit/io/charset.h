@@ -26,14 +26,4 @@ const char *charset_guess(slice bytes);
 /* Ends the message of an error of encoding with that guess, if there is one. */
 void charset_add_hint(sayso_error *error, const char *guess);
 
-/* What a C1 control stands for in Windows-1252, or 0. Elsewhere that is Latin-1. */
-static inline int32_t charset_meaning_of_control(int32_t c)
-{
-    static const uint16_t windows[] = {
-        0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0,      0x017D, 0,      0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0,      0x017E, 0x0178};
-    return windows[c - 0x80];
-}
-
 #endif

@@ -4,6 +4,7 @@
 
 #include <strings.h>
 
+#include "core/markup/html_element.h"
 #include "core/markup/html_entity.h"
 #include "core/text/vec.h"
 
@@ -57,16 +58,6 @@ size_t markup_read_entity(slice line, size_t start, buf *out)
 
 /* ---- Tags ---- */
 
-/* "s" is missing, since it marks the start of a sentence in a language model's text. */
-static const char inline_elements[] =
-    " a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr o:p q ruby "
-    "samp small span strike strong sub sup time tt u var wbr ";
-static const char block_elements[] =
-    " address area article aside audio base blockquote body br button canvas caption center col "
-    "colgroup dd details dialog div dl dt embed fieldset figcaption figure footer form h1 h2 h3 h4 "
-    "h5 h6 head header hr html iframe img input label legend li link main menu meta nav noscript "
-    "object ol optgroup option p param path picture pre rp rt script section select source style "
-    "summary svg table tbody td template textarea tfoot th thead title tr track ul video ";
 static const char bare_attributes[] =
     " allowfullscreen alt async autofocus autoplay checked controls crossorigin defer disabled "
     "download hidden itemscope loop multiple muted noshade novalidate nowrap open playsinline "
@@ -126,14 +117,14 @@ static size_t skip_tag(slice line, size_t start, bool *parts_words)
         return find_after(line, start, ">");
     bool closes = byte_at(line, start + 1) == '/';
     size_t pos = read_name(line, start + 1 + closes, ":", name);
-    bool is_inline = is_listed(inline_elements, name);
-    if (!is_inline && !is_listed(block_elements, name))
+    const html_element *element = html_element_find(slice_of(name));
+    if (!element)
         return 0;
     while (pos && !strchr("/>", byte_at(line, pos = skip_spaces(line, pos))))
         pos = skip_attribute(line, pos);
     if (!pos || byte_at(line, pos += byte_at(line, pos) == '/') != '>')
         return 0;
-    *parts_words |= !is_inline;
+    *parts_words |= element->display == HTML_BLOCK;
     const char *closer = strcasecmp(name, "script") == 0  ? "</script>"
                          : strcasecmp(name, "style") == 0 ? "</style>"
                                                           : NULL;
@@ -144,22 +135,17 @@ static size_t skip_tag(slice line, size_t start, bool *parts_words)
 /* "10<sup>2</sup>" must not become "102". */
 static size_t read_small_number(slice line, size_t start, buf *out)
 {
-    static const char plain[] = "0123456789+-";
-    static const uint16_t raised[] = {0x2070, 0xB9,   0xB2,   0xB3,   0x2074, 0x2075,
-                                      0x2076, 0x2077, 0x2078, 0x2079, 0x207A, 0x207B};
     bool is_raised = has_at(line, start, "<sup>");
     if (!is_raised && !has_at(line, start, "<sub>"))
         return 0;
     size_t first = start + strlen("<sup>");
     size_t end = first;
-    while (byte_at(line, end) && strchr(plain, line.at[end]))
+    while (html_small_char(byte_at(line, end), is_raised))
         end++;
     if (end == first || !has_at(line, end, is_raised ? "</sup>" : "</sub>"))
         return 0;
-    for (size_t pos = first; pos < end; pos++) {
-        int32_t index = (int32_t)(strchr(plain, line.at[pos]) - plain);
-        buf_add_char(out, is_raised ? raised[index] : 0x2080 + index);
-    }
+    for (size_t pos = first; pos < end; pos++)
+        buf_add_char(out, html_small_char(line.at[pos], is_raised));
     return end + strlen("</sup>");
 }
 

@@ -3,16 +3,16 @@
 
 #include <utf8proc.h>
 
+#include "core/markup/html_entity.h"
 #include "core/text/utf8.h"
 #include "core/text/vec.h"
-#include "toolkit/io/charset.h"
 
 enum { MAX_DEPTH = 3, MAX_RUN_CHARS = 24, EVIDENCE_BYTES = 200 };
 
 static int byte_of(int32_t c)
 {
     for (int byte = 0x80; c > 0xFF && byte < 0xA0; byte++)
-        if (charset_meaning_of_control(byte) == c)
+        if (html_meaning_of_control(byte) == c)
             return byte;
     return c <= 0xFF ? c : -1;
 }

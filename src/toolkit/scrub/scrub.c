@@ -1,10 +1,10 @@
 /* The step `scrub`: it takes out what the web does to text. */
+#include "core/markup/html_entity.h"
 #include "core/steps/step.h"
 #include "core/text/error.h"
 #include "core/text/limit.h"
 #include "core/text/options.h"
 #include "core/text/utf8.h"
-#include "toolkit/io/charset.h"
 #include "toolkit/scrub/macroman.h"
 #include "toolkit/scrub/markup.h"
 #include "toolkit/scrub/mojibake.h"
@@ -70,7 +70,7 @@ static void add_mended(const scrubbing *s, slice text, buf *out)
     for (size_t pos = 0; pos < text.len;) {
         int32_t c = utf8_next(text.at, &pos);
         if (s->mends[CONTROLS] && is_control(c))
-            c = charset_meaning_of_control(c);
+            c = html_meaning_of_control(c);
         if (s->mends[QUOTES] && is_curly_quote(c))
             c = c < 0x201C ? '\'' : '"';
         if (c)

@@ -63,12 +63,11 @@ static bool find_fraction(md_cursor *c, md_move *m)
 
 static bool find_tex_sign(md_cursor *c, md_move *m)
 {
-    static const char *const signs[][2] = {
-        {"times", "×"}, {"cdot", "×"},  {"div", "÷"},   {"pm", "±"},     {"approx", "≈"},
-        {"neq", "≠"},   {"le", "≤"},    {"leq", "≤"},   {"ge", "≥"},     {"geq", "≥"},
-        {"infty", "∞"}, {"sqrt", "√"},  {"sum", "∑"},   {"int", "∫"},    {"pi", "π"},
-        {"alpha", "α"}, {"beta", "β"},  {"theta", "θ"}, {"lambda", "λ"}, {"mu", "μ"},
-        {"sigma", "σ"}, {"Delta", "Δ"}, {"left", ""},   {"right", ""},   {"text", ""}};
+    static const char signs[][2][16] = {
+#define TEX(command, sign) {command, sign},
+#include "data/tex-signs.def"
+#undef TEX
+    };
     size_t end = md_skip(c, 1, LETTERS);
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         if (slice_equals(slice_of(signs[i][0]), (slice){c->open.at + 1, end - 1}))

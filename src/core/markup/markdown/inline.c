@@ -1,6 +1,4 @@
-/* Markdown inside a line: emphasis, code, links, cells, escapes and a little HTML. */
-#include <unicode/uchar.h>
-
+/* Markdown inside a line: emphasis, code, links, cells and escapes. */
 #include "core/markup/markdown/markdown.h"
 #include "core/text/utf8.h"
 
@@ -8,10 +6,10 @@
 
 static bool is_space(int32_t c)
 {
-    return c < 0 || u_isUWhiteSpace(c);
+    return c < 0 || unicode_has(c, UNICODE_WHITE_SPACE);
 }
 
-static bool leave_gap(md_move *m, size_t len, const char *gap, const char *rule)
+bool md_leave_gap(md_move *m, size_t len, const char *gap, const char *rule)
 {
     if (!m->line.gap || *gap != ' ')
         m->line.gap = gap;
@@ -28,8 +26,9 @@ static bool find_emphasis(md_cursor *c, md_move *m)
     int32_t after = md_next_char(c, &next);
     bool is_strong = len > 1;
     bool is_inside = md_is_word(c->before) && md_is_word(after);
-    if (len > 3 ||
-        (is_inside && (sign == '_' || !is_strong || (u_isdigit(c->before) && u_isdigit(after)))))
+    if (len > 3 || (is_inside && (sign == '_' || !is_strong ||
+                                  (unicode_is_in(c->before, CATEGORY(ND)) &&
+                                   unicode_is_in(after, CATEGORY(ND))))))
         return md_keep(c, m, len);
     if (m->line.n_open_emphases && !is_space(c->before) &&
         (md_is_word(c->before) || !md_is_word(after)))
@@ -99,53 +98,6 @@ static bool find_link_end(md_cursor *c, md_move *m)
     return md_drop(m, find_closer(c, 1, "()", LIMIT_MARKDOWN_AHEAD_BYTES) + 1, "link");
 }
 
-/* Only names that HTML has: "List<String>" and "<your key>" are text. */
-static bool find_tag(md_cursor *c, md_move *m)
-{
-    static const char *const names[] = {"br",      "p",   "div", "li",  "ul",   "ol",   "details",
-                                        "summary", "img", "a",   "b",   "i",    "u",    "em",
-                                        "strong",  "sub", "sup", "kbd", "code", "span", "mark"};
-    enum { N_THAT_PART_WORDS = 9 };
-    size_t start = md_peek(c, 1) == '/' ? 2 : 1;
-    size_t end = md_skip(c, start, "abcdefghijklmnopqrstuvwxyz");
-    if (!md_is_among(md_peek(c, end), " />"))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (!slice_equals(slice_of(names[i]), (slice){c->open.at + start, end - start}))
-            continue;
-        size_t close = md_skip(c, end, " /");
-        if (md_peek(c, md_skip(c, close, "abcdefghijklmnopqrstuvwxyz-")) == '=')
-            close = md_find(c, close, "<>");
-        if (md_peek(c, close) != '>')
-            return false;
-        return i < N_THAT_PART_WORDS ? leave_gap(m, close + 1, i ? " " : "; ", "html")
-                                     : md_drop(m, close + 1, "html");
-    }
-    return false;
-}
-
-/* A voice's own tag is kept whole, so that nothing in it is taken for markup. */
-static bool find_voice_tag(md_cursor *c, md_move *m)
-{
-    size_t len = tag_len(c->text, (size_t)(c->open.at - c->text.at), c->final);
-    c->starved |= len == TAG_UNDECIDED;
-    return len && len != TAG_UNDECIDED && md_keep(c, m, len);
-}
-
-static bool find_entity(md_cursor *c, md_move *m)
-{
-    static const char *const entities[][2] = {{"&amp;", "&"},   {"&lt;", "<"},   {"&gt;", ">"},
-                                              {"&quot;", "\""}, {"&#39;", "'"},  {"&nbsp;", " "},
-                                              {"&mdash;", "—"}, {"&ndash;", "–"}};
-    for (size_t i = 0; i < COUNT_OF(entities); i++) {
-        if (md_has(c, 0, entities[i][0])) {
-            m->said = slice_of(entities[i][1]);
-            return md_drop(m, strlen(entities[i][0]), "html");
-        }
-    }
-    return false;
-}
-
 static bool find_escape(md_cursor *c, md_move *m)
 {
     int next = md_peek(c, 1);
@@ -170,17 +122,17 @@ static bool find_markup(md_cursor *c, md_move *m)
         return md_find_formula(c, m);
     case '!':
     case '[':
-        return find_link(c, m) || find_voice_tag(c, m);
+        return find_link(c, m) || md_find_voice_tag(c, m);
     case '<':
-        return md_find_url(c, m) || find_tag(c, m) || find_voice_tag(c, m);
+        return md_find_url(c, m) || md_find_html(c, m) || md_find_voice_tag(c, m);
     case '&':
-        return find_entity(c, m);
+        return md_find_entity(c, m);
     case '\\':
         return md_find_formula(c, m) || find_escape(c, m);
     case '|':
         /* After a comma, "May 5 | 2000" would be one date. */
         return (m->line.is_row || (is_space(c->before) && !m->line.in_formula)) &&
-               leave_gap(m, 1, "; ", "table");
+               md_leave_gap(m, 1, "; ", "table");
     default:
         return md_find_url(c, m) || md_find_emoji(c, m);
     }
@@ -202,7 +154,7 @@ void md_find_inline(md_cursor *c, md_move *m)
     if (m->line.link_left == 1 && *c->open.at == ']')
         find_link_end(c, m);
     else if (md_is_among(*c->open.at, MD_BLANKS))
-        leave_gap(m, md_skip(c, 0, MD_BLANKS), " ", NULL);
+        md_leave_gap(m, md_skip(c, 0, MD_BLANKS), " ", NULL);
     else if (*c->open.at == '`')
         find_ticks(c, m);
     else if (m->line.code_ticks || !find_markup(c, m))
@@ -212,7 +164,7 @@ void md_find_inline(md_cursor *c, md_move *m)
 void md_find_plain(md_cursor *c, md_move *m)
 {
     if (*c->open.at == ' ')
-        leave_gap(m, md_skip(c, 0, " "), " ", NULL);
+        md_leave_gap(m, md_skip(c, 0, " "), " ", NULL);
     else if (!md_find_emoji(c, m))
         md_keep(c, m, plain_len(c));
 }

@@ -1,8 +1,7 @@
 /* The step `markdown`: marked-up text to plain text with its pauses, a line for a line. */
 #include "core/markup/markdown/markdown.h"
 
-#include <unicode/uchar.h>
-
+#include "core/host/host.h"
 #include "core/steps/live.h"
 #include "core/text/error.h"
 #include "core/text/options.h"
@@ -63,12 +62,15 @@ static sayso_status open_step(const sayso_options *options, void **step, sayso_e
     s->urls = treatment_of(options, "urls");
     s->emoji = treatment_of(options, "emoji");
     s->is_plain = !options_is(options, "markup", "markdown");
-    return SAYSO_OK;
+    if (s->emoji != MD_NAME && s->emoji != MD_AUTO)
+        return SAYSO_OK;
+    return host_emoji_names(sayso_options_get(options, "lang"), &s->emoji_names, error);
 }
 
 static void close_step(void *step)
 {
     mem_free(((md_settings *)step)->code_name);
+    buf_free(&((md_settings *)step)->emoji_names);
     mem_free(step);
 }
 
@@ -76,7 +78,7 @@ static void note_last_said(md_line *line, slice said)
 {
     for (size_t pos = said.len; pos;) {
         int32_t c = utf8_previous(said.at, &pos);
-        if (c != '"' && c != '\'' && u_charType(c) != U_FINAL_PUNCTUATION) {
+        if (c != '"' && c != '\'' && !unicode_is_in(c, CATEGORY(PF))) {
             line->last_said = c;
             return;
         }
@@ -86,7 +88,7 @@ static void note_last_said(md_line *line, slice said)
 static bool has_paused(const md_line *line)
 {
     return !line->last_said || line->last_said == 0x2026 ||
-           u_hasBinaryProperty(line->last_said, UCHAR_TERMINAL_PUNCTUATION);
+           unicode_has(line->last_said, UNICODE_TERMINAL_PUNCTUATION);
 }
 
 static void end_line(md_state *s, step_io *io)
@@ -114,7 +116,9 @@ static bool starts_text(const md_settings *settings, const md_line *line, char b
 
 static void make_move(md_state *s, const md_move *m, step_io *io)
 {
-    step_label label = {.class_name = m->rule ? "markup" : NULL, .rule = m->rule};
+    step_label label = {.class_name = m->rule ? "markup" : NULL,
+                        .rule = m->rule,
+                        .flags = m->is_unread ? SAYSO_SPAN_LAST_RESORT : 0};
     bool was_dropped = s->line.follows_dropped;
     s->line = m->line;
     s->fence = m->fence;

@@ -7,17 +7,17 @@
 #ifndef SAYSO_CORE_MARKUP_MARKDOWN_MARKDOWN_H
 #define SAYSO_CORE_MARKUP_MARKDOWN_MARKDOWN_H
 
-#include <unicode/uchar.h>
-
 #include "core/steps/step.h"
 #include "core/text/limit.h"
+#include "core/text/unicode.h"
 
 typedef enum md_treatment { MD_DROP, MD_NAME, MD_READ, MD_AUTO } md_treatment;
 
 typedef struct md_settings {
     md_treatment code, urls, emoji;
     char *code_name;
-    bool is_plain; /* the text has no markup, and only its emoji are treated */
+    buf emoji_names; /* as host_emoji_names() gives them */
+    bool is_plain;   /* the text has no markup, and only its emoji are treated */
 } md_settings;
 
 /* What is known of the line so far. A line starts with zeros. */
@@ -32,6 +32,7 @@ typedef struct md_line {
     bool is_row, wants_stop;
     bool in_formula, is_display; /* these two can outlast the line */
     bool follows_dropped;        /* an address or an emoji came last, so punctuation takes no gap */
+    bool in_alias;               /* a voice's <sub alias> is open */
     size_t n_open_emphases;
     size_t code_ticks; /* how many backticks opened the code that the line is in, or 0 */
     size_t link_left;  /* bytes from here to the "]" that ends a link's text, and 1; or 0 */
@@ -48,6 +49,7 @@ typedef struct md_move {
     size_t len;       /* bytes of input */
     slice said;       /* in their place; the input itself to keep them */
     const char *rule; /* NULL if it is not worth a span */
+    bool is_unread;   /* it leaves what it should have named */
     bool wants_space; /* after what it says */
     md_line line;     /* the states after it */
     md_fence fence;
@@ -83,7 +85,7 @@ static inline bool md_is_among(int byte, const char *set)
 
 static inline bool md_is_word(int32_t c)
 {
-    return c > 0 && U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK);
+    return c > 0 && unicode_is_in(c, CATEGORY_LETTER | CATEGORY_MARK | CATEGORY_NUMBER);
 }
 
 static inline size_t md_skip(md_cursor *c, size_t at, const char *set)
@@ -104,6 +106,9 @@ void md_find_inline(md_cursor *c, md_move *m);
 
 /* False if no such thing starts the open text. */
 bool md_find_formula(md_cursor *c, md_move *m);
+bool md_find_html(md_cursor *c, md_move *m);
+bool md_find_entity(md_cursor *c, md_move *m);
+bool md_find_voice_tag(md_cursor *c, md_move *m);
 bool md_find_url(md_cursor *c, md_move *m);
 bool md_find_emoji(md_cursor *c, md_move *m);
 void md_find_plain(md_cursor *c, md_move *m);
@@ -117,6 +122,9 @@ static inline bool md_drop(md_move *m, size_t len, const char *rule)
     m->rule = rule;
     return true;
 }
+
+/* Drops text, and leaves a gap for whatever is said next. */
+bool md_leave_gap(md_move *m, size_t len, const char *gap, const char *rule);
 
 static inline bool md_keep(const md_cursor *c, md_move *m, size_t len)
 {

@@ -1,10 +1,8 @@
 /* Bare web addresses and emoji, which are dropped, named or read as the user chooses. */
-#include <unicode/uchar.h>
-
 #include "core/markup/markdown/markdown.h"
 #include "core/text/utf8.h"
 
-enum { JOINER = 0x200D, AS_EMOJI = 0xFE0F, KEYCAP = 0x20E3, MAX_NAME_BYTES = 128 };
+enum { JOINER = 0x200D, AS_EMOJI = 0xFE0F, KEYCAP = 0x20E3 };
 
 static bool drop_object(md_move *m, size_t len, const char *rule)
 {
@@ -53,9 +51,9 @@ bool md_find_url(md_cursor *c, md_move *m)
 /* Signs such as © and ™ count only if they are asked to be pictures. */
 static bool is_picture(md_cursor *c, int32_t first, size_t next)
 {
-    if (first < 0xA9 || !u_hasBinaryProperty(first, UCHAR_EMOJI))
+    if (first < 0xA9 || !unicode_has(first, UNICODE_EMOJI))
         return false;
-    return first >= 0x2600 || u_hasBinaryProperty(first, UCHAR_EMOJI_PRESENTATION) ||
+    return first >= 0x2600 || unicode_has(first, UNICODE_EMOJI_PRESENTATION) ||
            md_next_char(c, &next) == AS_EMOJI;
 }
 
@@ -70,25 +68,37 @@ static bool is_modifier(int32_t c)
            (c >= 0xE0020 && c <= 0xE007F);
 }
 
-/* A flag is named by its two letters. */
-static void add_name(buf *out, int32_t c)
+/* Halves the table's text until one row is left. */
+static slice name_of(slice table, int32_t emoji)
 {
-    char name[MAX_NAME_BYTES];
-    UErrorCode status = U_ZERO_ERROR;
-    u_charName(c, U_UNICODE_CHAR_NAME, name, sizeof name - 1, &status);
-    if (is_flag_letter(c)) {
-        buf_add_byte(out, (char)('A' + c - 0x1F1E6));
-    } else if (U_SUCCESS(status)) {
-        /* "WHITE HEAVY CHECK MARK" and "WHITE MEDIUM STAR" describe a typeface. */
-        const char *plain = name;
-        static const char *const weights[] = {"WHITE HEAVY ", "WHITE MEDIUM ", "HEAVY BLACK ",
-                                              "HEAVY "};
-        for (size_t i = 0; i < COUNT_OF(weights); i++)
-            if (strncmp(plain, weights[i], strlen(weights[i])) == 0)
-                plain += strlen(weights[i]);
-        buf_add_string(out, out->len ? " " : "");
-        utf8_add_lower(out, slice_of(plain));
+    for (size_t low = 0, high = table.len; low < high;) {
+        size_t start = low + (high - low) / 2;
+        while (start > low && table.at[start - 1] != '\n')
+            start--;
+        size_t tab = start;
+        int32_t key = utf8_next(table.at, &tab);
+        size_t end = (size_t)((const char *)memchr(table.at + tab, '\n', high - tab) - table.at);
+        if (key == emoji)
+            return (slice){table.at + tab + 1, end - tab - 1};
+        if (key < emoji)
+            low = end + 1;
+        else
+            high = start;
     }
+    return (slice){0};
+}
+
+/* A flag is named by its two letters. False if the language has no name for it. */
+static bool add_name(md_cursor *c, int32_t emoji)
+{
+    if (is_flag_letter(emoji)) {
+        buf_add_byte(c->scratch, (char)('A' + emoji - 0x1F1E6));
+        return true;
+    }
+    slice name = name_of(buf_slice(&c->settings->emoji_names), emoji);
+    if (name.len)
+        buf_printf(c->scratch, "%s%.*s", c->scratch->len ? " " : "", (int)name.len, name.at);
+    return name.len;
 }
 
 bool md_find_emoji(md_cursor *c, md_move *m)
@@ -100,12 +110,12 @@ bool md_find_emoji(md_cursor *c, md_move *m)
         return md_drop(m, len, "emoji");
     if (!is_picture(c, last, len))
         return false;
-    add_name(c->scratch, last);
+    bool has_name = add_name(c, last);
     for (size_t next = len;; len = next) {
         int32_t more = md_next_char(c, &next);
         if ((is_flag_letter(last) && is_flag_letter(more) && len == 4) ||
-            (last == JOINER && more >= 0x2000 && u_hasBinaryProperty(more, UCHAR_EMOJI)))
-            add_name(c->scratch, more);
+            (last == JOINER && more >= 0x2000 && unicode_has(more, UNICODE_EMOJI)))
+            has_name &= add_name(c, more);
         else if (more != JOINER && !is_modifier(more))
             break;
         last = more;
@@ -117,7 +127,12 @@ bool md_find_emoji(md_cursor *c, md_move *m)
                       md_peek(c, md_skip(c, len, MD_BLANKS)) == '|';
     drop_object(m, len, "emoji");
     if (c->settings->emoji == MD_NAME || (c->settings->emoji == MD_AUTO && fills_cell)) {
+        if (!has_name) {
+            buf_clear(c->scratch);
+            buf_add(c->scratch, c->open.at, len);
+        }
         m->said = buf_slice(c->scratch);
+        m->is_unread = !has_name;
         m->wants_space = true;
     }
     return true;

@@ -1,11 +1,21 @@
-/* The text of a say-as that has a format, put as its language would write it. CLDR's data is read
- * directly, since ICU's formatters crash when memory runs out. */
-#include <stdio.h>
-#include <unicode/ures.h>
-
+/* The text of a say-as that has a format, put as its language would write it. */
 #include "core/markup/ssml/ssml.h"
+#include "core/text/vec.h"
 
-enum { MAX_ENTRY_BYTES = 192, YEAR = 0, MONTH = 1, DAY = 2 };
+enum { YEAR = 0, MONTH = 1, DAY = 2 };
+
+typedef struct formats {
+    const char *tag, *decimal_sign;
+    const char *month_and_year, *month_and_day; /* CLDR's patterns */
+    const char *months, *months_alone;          /* with "|" between them */
+} formats;
+
+static const formats all_formats[] = {
+    {"", ".", "MMMM y", "d MMMM", "", ""}, /* for a language that CLDR lacks */
+#define FORMATS(...) {__VA_ARGS__},
+#include "data/formats.def"
+#undef FORMATS
+};
 
 static const char field_letters[] = "ymd";
 
@@ -42,72 +52,34 @@ static bool is_real_day(const int date[3])
            date[DAY] <= days[date[MONTH] - 1];
 }
 
-/* Copies the string at a path of keys, or item `index` of the list there. */
-static bool read_entry(const char *locale, const char *const *keys, int index,
-                       char entry[MAX_ENTRY_BYTES], UErrorCode *code)
+/* Those of the language, or of its nearest parent. */
+static const formats *formats_of(const char *tag)
 {
-    UErrorCode found = U_ZERO_ERROR;
-    UResourceBundle *bundle = ures_open(NULL, locale, &found);
-    /* For a language that it does not know, ICU falls back on that of the machine. */
-    if (found == U_USING_DEFAULT_WARNING)
-        found = U_MISSING_RESOURCE_ERROR;
-    for (; *keys; keys++) {
-        UResourceBundle *inner = ures_getByKey(bundle, *keys, NULL, &found);
-        ures_close(bundle);
-        bundle = inner;
+    const formats *best = all_formats;
+    for (const formats *f = best + 1; f < all_formats + COUNT_OF(all_formats); f++) {
+        size_t len = *f->tag == *tag ? strlen(f->tag) : 0;
+        if (len > strlen(best->tag) && strncmp(f->tag, tag, len) == 0 && strchr("-_", tag[len]))
+            best = f;
     }
-    int32_t len = MAX_ENTRY_BYTES - 1;
-    ures_getUTF8StringByIndex(bundle, index, entry, &len, true, &found);
-    ures_close(bundle);
-    if (found == U_MEMORY_ALLOCATION_ERROR)
-        *code = found;
-    return U_SUCCESS(found);
-}
-
-/* The same from the language or its nearest parent, short of the root, which has placeholders. */
-static bool find_entry(const char *tag, const char *const *keys, int index,
-                       char entry[MAX_ENTRY_BYTES], UErrorCode *code)
-{
-    char locale[MAX_ENTRY_BYTES];
-    (void)snprintf(locale, sizeof locale, "%s", tag);
-    while (*locale && strcmp(locale, "root") != 0 && U_SUCCESS(*code)) {
-        if (read_entry(locale, keys, index, entry, code))
-            return true;
-        size_t len = strlen(locale);
-        while (len && locale[len] != '-' && locale[len] != '_')
-            len--;
-        if (read_entry(locale, (const char *[]){"%%Parent", NULL}, 0, entry, code))
-            memcpy(locale, entry, sizeof locale);
-        else
-            locale[len] = 0;
-    }
-    return false;
+    return best;
 }
 
 /* "M" is a month in a date, and "L" a month that stands alone. */
-static bool add_month(const char *tag, char letter, int month, buf *out, UErrorCode *code)
+static bool add_month(const formats *f, char letter, int month, buf *out)
 {
-    const char *alone[] = {"calendar", "gregorian", "monthNames", "stand-alone", "wide", NULL};
-    const char *in_date[] = {"calendar", "gregorian", "monthNames", "format", "wide", NULL};
-    char name[MAX_ENTRY_BYTES];
-    if ((letter != 'L' || !find_entry(tag, alone, month - 1, name, code)) &&
-        !find_entry(tag, in_date, month - 1, name, code))
-        return false;
-    buf_add_string(out, name);
-    return true;
+    slice rest = slice_of(letter == 'L' && *f->months_alone ? f->months_alone : f->months);
+    slice name = {0};
+    while (month-- && slice_split(&rest, '|', &name))
+        continue;
+    buf_add(out, name.at, name.len);
+    return name.len;
 }
 
 /* The long form of part of a date, such as "March 2024" or "4. März". */
-static bool add_long_date(const char *tag, bool has_year, const int date[3], buf *out,
-                          UErrorCode *code)
+static bool add_long_date(const formats *f, bool has_year, const int date[3], buf *out)
 {
-    const char *keys[] = {"calendar", "gregorian", "availableFormats", has_year ? "yMMMM" : "MMMMd",
-                          NULL};
-    char pattern[MAX_ENTRY_BYTES];
-    if (!find_entry(tag, keys, 0, pattern, code))
-        (void)snprintf(pattern, sizeof pattern, "%s", has_year ? "MMMM y" : "d MMMM");
     bool is_quoted = false;
-    for (const char *at = pattern; *at; at++) {
+    for (const char *at = has_year ? f->month_and_year : f->month_and_day; *at; at++) {
         size_t n = strspn(at, (char[]){*at, 0});
         if (*at == '\'') {
             is_quoted = !is_quoted;
@@ -115,7 +87,7 @@ static bool add_long_date(const char *tag, bool has_year, const int date[3], buf
             buf_add_byte(out, *at);
         } else {
             bool is_month = *at == 'M' || *at == 'L';
-            if (is_month && n > 2 && !add_month(tag, *at, date[MONTH], out, code))
+            if (is_month && n > 2 && !add_month(f, *at, date[MONTH], out))
                 return false;
             if (is_month ? n <= 2 : *at != 'G')
                 buf_printf(out, "%d", date[is_month ? MONTH : *at == 'y' ? YEAR : DAY]);
@@ -125,7 +97,7 @@ static bool add_long_date(const char *tag, bool has_year, const int date[3], buf
     return true;
 }
 
-static bool add_date(slice text, slice order, const char *tag, buf *out, UErrorCode *code)
+static bool add_date(slice text, slice order, const formats *f, buf *out)
 {
     int date[3] = {2000, 1, 1}; /* a leap year */
     bool has_year = memchr(order.at, 'y', order.len);
@@ -133,23 +105,20 @@ static bool add_date(slice text, slice order, const char *tag, buf *out, UErrorC
     if (!read_date(text, order, date) || !is_real_day(date))
         return false;
     if (!has_year && !has_day)
-        return add_month(tag, 'L', date[MONTH], out, code);
+        return add_month(f, 'L', date[MONTH], out);
     if (has_year != has_day)
-        return add_long_date(tag, has_year, date, out, code);
+        return add_long_date(f, has_year, date, out);
     buf_printf(out, "%d-%02d-%02d", date[YEAR], date[MONTH], date[DAY]);
     return true;
 }
 
-static bool add_number(slice text, char decimal_sign, const char *tag, buf *out, UErrorCode *code)
+static bool add_number(slice text, char decimal_sign, const formats *f, buf *out)
 {
-    const char *keys[] = {"NumberElements", "latn", "symbols", "decimal", NULL};
-    char own_sign[MAX_ENTRY_BYTES];
-    bool has_own = find_entry(tag, keys, 0, own_sign, code);
     for (size_t i = 0; i < text.len; i++) {
         if (!byte_is_digit(text.at[i]) && !strchr(i ? ".," : ".,+-", text.at[i]))
             return false;
         if (text.at[i] == decimal_sign)
-            buf_add_string(out, has_own ? own_sign : ".");
+            buf_add_string(out, f->decimal_sign);
         else if (text.at[i] != '.' && text.at[i] != ',')
             buf_add_byte(out, text.at[i]);
     }
@@ -158,12 +127,12 @@ static bool add_number(slice text, char decimal_sign, const char *tag, buf *out,
 
 bool ssml_restate(slice text, slice format, const char *tag, buf *out)
 {
-    UErrorCode code = U_ZERO_ERROR;
+    const formats *f = formats_of(tag);
     buf_clear(out);
     bool fits = *format.at == '.' || *format.at == ','
-                    ? add_number(slice_trim(text), *format.at, tag, out, &code)
-                    : add_date(slice_trim(text), format, tag, out, &code);
+                    ? add_number(slice_trim(text), *format.at, f, out)
+                    : add_date(slice_trim(text), format, f, out);
     if (!fits)
         out->len = 0;
-    return U_SUCCESS(code) && !out->failed;
+    return !out->failed;
 }

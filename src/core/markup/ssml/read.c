@@ -3,13 +3,12 @@
  * The input is any number of documents, and then perhaps a fragment: text and tags without a root,
  * for which the parser is given one. Nothing is ever fetched, and no entity can be declared. */
 #include <expat.h>
-#include <strings.h>
-#include <unicode/uchar.h>
 
 #include "core/markup/ssml/ssml.h"
 #include "core/pack/pack.h"
 #include "core/text/error.h"
 #include "core/text/limit.h"
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
 #define FRAGMENT_START "<sayso-fragment>"
@@ -151,10 +150,10 @@ static void put_spelled(reader *r, slice text, size_t end, bool is_literal)
 {
     for (size_t pos = 0; pos < text.len;) {
         int32_t c = utf8_next(text.at, &pos);
-        if (!(U_GET_GC_MASK(c) & U_GC_M_MASK))
+        if (!unicode_is_in(c, CATEGORY_MARK))
             put_mode(r, r->io->settled, NULL);
         buf_clear(&r->frame);
-        buf_add_char(&r->frame, u_toupper(c));
+        buf_add_char(&r->frame, c == u'ß' ? c : utf8proc_toupper(c));
         put(r, is_literal ? end - (text.len - pos) : end, buf_slice(&r->frame), NULL);
     }
 }
@@ -205,7 +204,7 @@ static void on_declaration(void *context, const char *version, const char *encod
 {
     reader *r = context;
     (void)version, (void)standalone;
-    if (encoding && strcasecmp(encoding, "UTF-8") != 0)
+    if (encoding && strcmp(encoding, "UTF-8") != 0 && strcmp(encoding, "utf-8") != 0)
         put_markup_as(r, event_end(r), slice_of("<?xml version=\"1.0\"?>"), NULL);
     else
         put_markup(r, event_end(r), NULL);

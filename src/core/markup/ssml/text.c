@@ -1,6 +1,6 @@
 /* The middle steps for SSML. Each runs an ordinary step on the stretches of text between frames,
  * in the language of each. Other languages are opened when they are first met. */
-#include <pthread.h>
+#include <stdatomic.h>
 
 #include "core/markup/ssml/ssml.h"
 #include "core/speak/classify.h"
@@ -14,11 +14,12 @@ enum { MAX_MODE_BYTES = 96, MAX_NUMERAL_BYTES = 160 };
 typedef struct opened {
     char tag[MAX_MODE_BYTES];
     void *shared;
+    struct opened *next;
 } opened;
 
+/* Threads only ever add to its front. Two that meet a language at once may both open it. */
 typedef struct openings {
-    pthread_mutex_t lock;
-    VEC(opened) all;
+    _Atomic(opened *) first;
 } openings;
 
 typedef struct wrapper {
@@ -59,37 +60,39 @@ static sayso_status open_without(const wrapper *w, const char *tag, const char *
 }
 
 /* The user's choices hold in another language too, unless it lacks one of them. */
-static sayso_status open_other(const wrapper *w, slice tag, sayso_error *error)
+static sayso_status open_other(const wrapper *w, slice tag, void **shared, sayso_error *error)
 {
     static const char *const choices[] = {"style", "keep-classes", "skip", "with",
                                           "pack",  "script-pack",  NULL};
-    opened o = {0};
-    memcpy(o.tag, tag.at, tag.len);
-    if (!VEC_RESERVE(w->others->all, w->others->all.n + 1))
+    opened *o = mem_new(1, sizeof *o);
+    if (!o)
         return error_memory(error);
-    sayso_status status = open_without(w, o.tag, choices + 4, &o.shared, error);
+    memcpy(o->tag, tag.at, tag.len);
+    sayso_status status = open_without(w, o->tag, choices + 4, &o->shared, error);
     if (status == SAYSO_ERROR_USAGE)
-        status = open_without(w, o.tag, choices, &o.shared, error);
-    if (status == SAYSO_OK)
-        w->others->all.at[w->others->all.n++] = o;
-    return status;
+        status = open_without(w, o->tag, choices, &o->shared, error);
+    if (status != SAYSO_OK) {
+        mem_free(o);
+        return status;
+    }
+    *shared = o->shared;
+    while (!atomic_compare_exchange_weak(&w->others->first, &o->next, o))
+        continue;
+    return SAYSO_OK;
 }
 
 static sayso_status find_language(const wrapper *w, slice tag, void **shared, sayso_error *error)
 {
-    openings *others = w->others;
     *shared = w->own;
     if (!tag.len || !w->type->open)
         return SAYSO_OK;
-    pthread_mutex_lock(&others->lock);
-    size_t i = 0;
-    while (i < others->all.n && !slice_equals(tag, slice_of(others->all.at[i].tag)))
-        i++;
-    sayso_status status = i < others->all.n ? SAYSO_OK : open_other(w, tag, error);
-    if (status == SAYSO_OK)
-        *shared = others->all.at[i].shared;
-    pthread_mutex_unlock(&others->lock);
-    return status;
+    for (const opened *o = atomic_load(&w->others->first); o; o = o->next) {
+        if (slice_equals(tag, slice_of(o->tag))) {
+            *shared = o->shared;
+            return SAYSO_OK;
+        }
+    }
+    return open_other(w, tag, shared, error);
 }
 
 /* ---- say-as ---- */
@@ -262,7 +265,7 @@ static sayso_status open_around(const step_type *type, const sayso_options *opti
     wrapper *w = *step = mem_new(1, sizeof *w);
     if (!w || !(w->others = mem_new(1, sizeof *w->others)))
         return error_memory(error);
-    pthread_mutex_init(&w->others->lock, NULL);
+    atomic_init(&w->others->first, NULL);
     w->type = type;
     sayso_status status = options_copy(options, &w->options, error);
     return status == SAYSO_OK && type->open ? type->open(options, &w->own, error) : status;
@@ -288,11 +291,10 @@ static void close_step(void *step)
     wrapper *w = step;
     if (w->own)
         w->type->close(w->own);
-    if (w->others) {
-        VEC_EACH (other, w->others->all)
-            w->type->close(other->shared);
-        VEC_FREE(w->others->all);
-        pthread_mutex_destroy(&w->others->lock);
+    for (opened *o = w->others ? atomic_load(&w->others->first) : NULL, *next; o; o = next) {
+        next = o->next;
+        w->type->close(o->shared);
+        mem_free(o);
     }
     mem_free(w->others);
     sayso_options_free(w->options);

@@ -1,7 +1,6 @@
 /* The last step for SSML: frames become tags again, and the text between them is escaped. */
-#include <unicode/uchar.h>
-
 #include "core/markup/ssml/ssml.h"
+#include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
 typedef struct writer {
@@ -31,7 +30,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         }
         size_t next = io->settled;
         int32_t c = utf8_next(io->text.at, &next);
-        w->after_word = U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK);
+        w->after_word = unicode_is_in(c, CATEGORY_LETTER | CATEGORY_MARK | CATEGORY_NUMBER);
         if (w->at_seam && w->after_word)
             step_put(io, io->settled, " ");
         w->at_seam = false;
