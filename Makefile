@@ -43,7 +43,7 @@ LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
 PACK_OBJECTS := $(call objects,core/text) \
     $(addprefix $(BUILD)/obj/core/pack/,pack_bytes.o pack_migrate.o squeeze.o)
 COMPILER_OBJECTS := $(PACK_OBJECTS) $(call tree,compiler) \
-    $(BUILD)/obj/toolkit/io/claims.o $(BUILD)/obj/toolkit/io/audience.o \
+    $(addprefix $(BUILD)/obj/toolkit/io/,claims.o audience.o folder.o) \
     $(BUILD)/obj/compiler/openfst/openfst.o $(BUILD)/obj/compiler/openfst/far.o
 PACKS := $(sort $(LANGUAGES:%=$(BUILD)/stored/%.pack))
 SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\

@@ -46,6 +46,7 @@ class Overwriting(Outputs):
                 ("score a.txt b.txt --utterances list --html {}", "b.txt"),
                 ("score a.txt b.txt --references b.txt,c.txt -o {}", "c.txt"),
                 ("score a.txt b.txt --equivalents same.tsv -o {}", "same.tsv"),
+                ("score in in --html {}", "in/d.txt"),
                 ("audit a.txt b.txt -o {}", "b.txt"),
                 ("train match --taxonomy jobs.tsv -o {}", "jobs.tsv"),
                 ("train respell --pairs same.tsv --words a.txt -o {}", "a.txt"),
@@ -78,6 +79,10 @@ class Overwriting(Outputs):
             self.assert_refuses(line, "two outputs")
         self.run_line("score a.txt b.txt --html /dev/null -o /dev/null")
 
+    def test_a_page_may_be_made_again_in_the_folder_that_it_is_about(self):
+        for _ in range(2):
+            self.run_line("score in in --html in/report.html")
+
     def test_a_text_may_be_replaced_by_its_changed_self(self):
         self.run_line("speak a.txt -o a.txt")
         self.assertEqual((self.dir / "a.txt").read_text(), "red hens five\n")
@@ -91,6 +96,7 @@ class Permissions(Outputs):
                 ("rows.jsonl", "corpus rows.jsonl", "sayso.rejects"),
                 ("words.tsv", "speak --lexicon words.tsv -t nginx -o said", "said"),
                 ("b.txt", "score a.txt b.txt -o s --html h --utterances u", "s h u"),
+                ("in/d.txt", "score in in -o of-folder", "of-folder"),
                 ("b.txt", "speak b.txt -o c.txt", "c.txt"),
                 ("jobs.tsv", "train match --taxonomy jobs.tsv -o m", "m"),
                 ("base.sayso", "compile top.sayso -o p --far far", "p far")):

@@ -192,7 +192,7 @@ sayso_status sayso_sieve_check_files(const sayso_sieve *s, const char *const *in
                                      unsigned *mode, sayso_error *error)
 {
     claims c = {0};
-    claims_read_options(&c, s->job->options, NULL);
+    claims_read_options(&c, s->job->options);
     for (size_t i = 0; i < n_inputs; i++)
         claims_read(&c, inputs[i]);
     sayso_status status = SAYSO_OK;

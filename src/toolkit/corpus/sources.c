@@ -213,7 +213,7 @@ static sayso_status claim_files(sayso_job *job, claims *c, bool mirrors, sayso_e
 {
     const char *path = sayso_options_get(job->options, "output");
     const char *rejects_path = job->is_corpus ? sayso_options_get(job->options, "rejects") : NULL;
-    claims_read_options(c, job->options, NULL);
+    claims_read_options(c, job->options);
     if (!mirrors && may_replace_input(job)) {
         sayso_status status = claims_write(c, path, error);
         claim_inputs(job, c);

@@ -5,6 +5,7 @@
 
 #include "core/text/error.h"
 #include "core/text/vec.h"
+#include "toolkit/io/folder.h"
 
 /* Divides a path into the part that exists and the names that are yet to be made, as they will be
  * once its folders are there: "new/../a" is "./a". */
@@ -145,19 +146,45 @@ static void read_one(const char *path, void *context)
     claims_read(context, path);
 }
 
-void claims_read_options(claims *c, const sayso_options *options, const char *user)
+void claims_read_options(claims *c, const sayso_options *options)
 {
-    if (!claims_visit_inputs(options, user, read_one, c))
+    if (!claims_visit_inputs(options, NULL, read_one, c))
         c->files.failed = true;
+}
+
+/* A page in a folder is an earlier report, and no input. A folder that cannot be listed is left for
+ * its reader to report. */
+static void read_with_entries(const char *path, void *context)
+{
+    claims *c = context;
+    folder_list list;
+    sayso_error error;
+    buf entry = {0};
+    claims_read(c, path);
+    if (folder_list_read(&list, path, &error) == SAYSO_ERROR_MEMORY)
+        c->files.failed = true;
+    for (size_t i = 0; i < list.n && !c->files.failed; i++) {
+        const char *end = strrchr(list.entries[i]->d_name, '.');
+        if (end && strcmp(end, ".html") == 0)
+            continue;
+        buf_clear(&entry);
+        buf_printf(&entry, "%s/%s", path, list.entries[i]->d_name);
+        const char *whole = buf_string(&entry);
+        if (!(c->files.failed = entry.failed))
+            claims_read(c, whole);
+    }
+    buf_free(&entry);
+    folder_list_free(&list);
 }
 
 sayso_status claims_check(const sayso_options *options, const char *user, const char *const *paths,
                           size_t n_paths, audience *who, sayso_error *error)
 {
     claims c = {.audience = *who};
-    claims_read_options(&c, options, user);
+    if (!claims_visit_inputs(options, user, read_with_entries, &c))
+        c.files.failed = true;
     for (size_t i = 0; i < n_paths; i++)
-        claims_read(&c, paths[i]);
+        read_with_entries(paths[i], &c);
     sayso_status status = SAYSO_OK;
     const sayso_option_info *option;
     for (size_t i = 0; status == SAYSO_OK && (option = sayso_option_at(i)); i++)

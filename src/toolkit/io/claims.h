@@ -35,10 +35,10 @@ void claims_free(claims *c);
 bool claims_visit_inputs(const sayso_options *options, const char *user,
                          void (*visit)(const char *path, void *context), void *context);
 
-void claims_read_options(claims *c, const sayso_options *options, const char *user);
+void claims_read_options(claims *c, const sayso_options *options);
 
 /* All in one, for a command whose outputs are all named by its options. `paths` are its further
- * inputs. It narrows *who to their audience. */
+ * inputs, and a folder stands for the files in it. It narrows *who to their audience. */
 sayso_status claims_check(const sayso_options *options, const char *user, const char *const *paths,
                           size_t n_paths, audience *who, sayso_error *error);
 
