@@ -28,7 +28,7 @@ slice read_whole(const char *path)
     return (slice){bytes, len};
 }
 
-/* A name that ends in .gz or .zst gets its text compressed. */
+/* A name that ends in .gz, .xz or the like gets its text compressed. */
 static bool write_file(const char *name, slice body, size_t n_copies)
 {
     output out = {0};
@@ -36,7 +36,7 @@ static bool write_file(const char *name, slice body, size_t n_copies)
     do
         buf_add(&all, body.at, body.len);
     while (n_copies-- > 1 && body.len && all.len < MAX_REPEATED_BYTES);
-    bool ok = output_make_folders(name, NULL) == SAYSO_OK &&
+    bool ok = output_make_folders((destination){.path = name}, NULL) == SAYSO_OK &&
               output_open(&out, (destination){.path = name}, NULL) == SAYSO_OK &&
               output_write(&out, buf_slice(&all), NULL) == SAYSO_OK &&
               output_finish(&out, NULL) == SAYSO_OK;
@@ -94,7 +94,7 @@ static void note_file(attempt *a, const char *name, slice bytes)
     const fuzz_case *c = a->c;
     fprintf(a->outcome, "%s\n", name);
     if (is_stored(name) || ends_with(name, ".gz") || ends_with(name, ".zst") ||
-        ends_with(name, ".far")) {
+        ends_with(name, ".xz") || ends_with(name, ".bz2") || ends_with(name, ".far")) {
         fprintf(a->outcome, "%zu bytes\n", bytes.len);
         return;
     }
