@@ -91,7 +91,8 @@ static void utf16_is_read_in_either_byte_order(void **state)
                      "in:2: invalid UTF-16 (half a character)");
     assert_job_fails("", BYTES("\xFF\xFEz\0z"), "in:1: invalid UTF-16 (half a character)");
     assert_reads_as(BYTES("\xFF\xFE\0\0z\0\0\0"), BYTES("z\n"));
-    assert_reads_as(BYTES("n\0o\0 \0B\0O\0M\0"), BYTES("no BOM\n"));
+    assert_job_fails("", BYTES("n\0o\0 \0B\0O\0M\0"),
+                     "in:1: the text is full of NUL bytes, as UTF-16 without a byte order mark is");
 
     /* After the two bytes of the mark, every read ends inside a surrogate pair. */
     buf content = {0};

@@ -17,7 +17,9 @@ static sayso_status list_rows(const char *name, const char *field, buf *out)
             break;
         if (row) {
             buf_printf(out, "%zu|", row->line);
-            record_get_id(row, out);
+            const char *const ids[] = {"id", "path", row->layout->columns.n ? "id" : "1"};
+            for (size_t i = 0; i < COUNT_OF(ids) && record_get(row, ids[i], out, NULL);)
+                i++;
             buf_add_byte(out, '|');
             status = record_get(row, NULL, out, &error);
         }

@@ -20,6 +20,9 @@ void complain(const char *format, ...)
 int report(const sayso_error *error)
 {
     complain("%s", error->message);
+    if (error->status == SAYSO_ERROR_ENCODING)
+        complain(
+            "name the encoding with --encoding, or read past such bytes with --invalid replace");
     bool misused = error->status == SAYSO_ERROR_USAGE || error->status == SAYSO_ERROR_LANGUAGE;
     return misused ? EXIT_USAGE : EXIT_FAILED;
 }

@@ -55,11 +55,7 @@ static int run_job(sayso_job *job, const invocation *call, const progress_bar *b
         progress_clear(bar);
     if (is_done)
         return EXIT_DONE;
-    status = report(&error);
-    if (error.status == SAYSO_ERROR_ENCODING)
-        complain(
-            "name the encoding with --encoding, or read past such bytes with --invalid replace");
-    return status;
+    return report(&error);
 }
 
 int run_step(const invocation *call)

@@ -30,7 +30,7 @@ class Formats(CommandTest):
 
     def test_only_the_text_changes_however_the_file_was_saved(self):
         for name, sample in SAMPLES.items():
-            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"):
+            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
                 for end in ("\n", "\r\n", "\r"):
                     with self.subTest(name=name, encoding=encoding, end=end):
                         saved = sample.replace("@", "$5").replace("\n", end).encode(encoding)
@@ -135,7 +135,7 @@ class Formats(CommandTest):
 
 
 class Encodings(CommandTest):
-    def test_a_legacy_encoding_is_read_or_named(self):
+    def test_a_legacy_encoding_is_read_only_if_it_is_named(self):
         for encoding, name, text in (
                 ("cp1252", "windows-1252", "Le café est très près de l’école, à côté du musée."),
                 ("cp1251", "windows-1251", "Сегодня на улице очень хорошая погода, и мы гуляем."),
@@ -145,7 +145,15 @@ class Encodings(CommandTest):
             self.assertTrue(self.output("scrub", "--encoding", name, "a.csv") == content)
             for command in ("scrub", "corpus"):
                 self.assertRegex(self.call(command, "a.csv", status=1)[1],
-                                 f"a.csv:2: .* likely {name}\n.*--encoding")
+                                 "a.csv:2: .*\n.*--encoding")
+
+    def test_utf_16_without_a_mark_is_not_taken_for_utf_8(self):
+        for encoding in "utf-16le", "utf-16be":
+            self.file("a", "pay $5\n".encode(encoding))
+            for command in ["speak", "a"], ["score", "a", "a"]:
+                self.assertRegex(self.message(*command, status=1), "a:1: .*NUL.*\n.*--encoding")
+            self.assertEqual(self.output("speak", "--encoding", encoding, "a"),
+                             "pay five dollars\n")
 
     def test_a_wrong_name_or_byte_is_an_error(self):
         self.assertIn("no encoding", self.message("speak", "--encoding", "runes", status=2))
@@ -189,3 +197,8 @@ class Header(CommandTest):
         self.assertIn("a.csv:2: invalid UTF-8", self.message("speak", "a.csv", status=1))
         self.assertEqual(self.output("speak", "a.csv", "--invalid", "replace"),
                          "A title\nid,text,n\ufffdo\na,b five,c\n")
+
+
+class Manual(CommandTest):
+    def test_the_examples_give_what_it_shows(self):
+        self.check_manual("formats.md", 1)

@@ -76,7 +76,7 @@ class Lexicon(CommandTest):
         for row, words in [("just words", "a tab"), ("a\tb\tloud", 'found "loud"'),
                            ("(a\tb\tpattern", "missing closing parenthesis"),
                            ("(a)\t$2\tpattern", "from 0 to 1"), ("a\tb\tprotect", "is empty"),
-                           ('a\t"b\nc"\t', "line break"), ("# sayso lexicon 2", "format 1")]:
+                           ("# sayso lexicon 2", "format 1")]:
             self.file("words.tsv", "x\ty\n" + row + "\n")
             message = self.message("speak", "--lexicon", "words.tsv", "-t", "a", status=1)
             self.assertIn("words.tsv:2: ", message)

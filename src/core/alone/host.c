@@ -22,7 +22,8 @@ sayso_status host_read_bytes(const char *path, bool (*is_enough)(slice bytes, co
     return no_files(path, error);
 }
 
-sayso_status host_read_lines(const char *path, line_taker *take, void *context, sayso_error *error)
+sayso_status host_read_lexicon(const char *path, line_taker *take, void *context,
+                               sayso_error *error)
 {
     (void)take, (void)context;
     return no_files(path, error);

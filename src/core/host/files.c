@@ -16,12 +16,12 @@ sayso_status file_read_bytes(const sayso_options *options, const char *path,
     return out->failed ? error_memory(error) : SAYSO_OK;
 }
 
-sayso_status file_read_lines(const sayso_options *options, const char *path, line_taker *take,
-                             void *context, sayso_error *error)
+sayso_status file_read_lexicon(const sayso_options *options, const char *path, line_taker *take,
+                               void *context, sayso_error *error)
 {
     slice text = options_file(options, path);
     if (!text.at)
-        return host_read_lines(path, take, context, error);
+        return host_read_lexicon(path, take, context, error);
     sayso_status status = SAYSO_OK;
     size_t pos = slice_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
     for (size_t number = 1; status == SAYSO_OK && pos < text.len; number++) {

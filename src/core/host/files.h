@@ -10,8 +10,8 @@ sayso_status file_read_bytes(const sayso_options *options, const char *path,
                              bool (*is_enough)(slice bytes, const void *context),
                              const void *context, buf *out, sayso_error *error);
 
-/* As host_read_lines(). */
-sayso_status file_read_lines(const sayso_options *options, const char *path, line_taker *take,
-                             void *context, sayso_error *error);
+/* As host_read_lexicon(). */
+sayso_status file_read_lexicon(const sayso_options *options, const char *path, line_taker *take,
+                               void *context, sayso_error *error);
 
 #endif

@@ -16,7 +16,9 @@ sayso_status host_read_bytes(const char *path, bool (*is_enough)(slice bytes, co
 /* Takes one line of a file, as valid UTF-8 without its end. Any failure stops the reading. */
 typedef sayso_status line_taker(void *context, slice line);
 
-sayso_status host_read_lines(const char *path, line_taker *take, void *context, sayso_error *error);
+/* Gives the lines of a lexicon, with tabs between their cells. */
+sayso_status host_read_lexicon(const char *path, line_taker *take, void *context,
+                               sayso_error *error);
 
 /* Adds the names of emoji in a language, if there are any: lines of a character, a tab and its
  * name, in order. */

@@ -18,6 +18,7 @@ typedef struct loader {
     size_t line;
     size_t columns[N_ROLES];
     bool has_header;
+    float weight; /* of the row */
     buf key, normal;
     sayso_error *error;
     nfc_unit nfc;
@@ -51,6 +52,13 @@ static pack_range store(user_lexicon *lexicon, slice text)
     return range;
 }
 
+/* Rows stay in order, but one that matches case goes first, and then a lighter one. */
+static bool goes_before(const user_phrase *later, const user_phrase *earlier)
+{
+    return later->matches_case != earlier->matches_case ? later->matches_case
+                                                        : later->weight < earlier->weight;
+}
+
 static sayso_status add_phrase(loader *l, slice from, slice to, bool matches_case)
 {
     user_lexicon *lexicon = l->lexicon;
@@ -70,15 +78,13 @@ static sayso_status add_phrase(loader *l, slice from, slice to, bool matches_cas
     l->key.len = 0;
     for (size_t pos = 0; matches_case && pos < from.len;)
         pos = user_add_token(lexicon->pack, from, pos, true, &l->key);
-    user_phrase phrase = {store(lexicon, buf_slice(&l->key)), {0, 0}, 0, matches_case};
+    user_phrase phrase = {store(lexicon, buf_slice(&l->key)), {0, 0}, 0, l->weight, matches_case};
     phrase.to = store(lexicon, to);
     if (!VEC_RESERVE(lexicon->phrases, lexicon->phrases.n + 1))
         return error_memory(l->error);
 
-    /* Rows stay in order, but one that matches case goes before those that do not. */
     uint32_t *link = &index->first_phrases.at[key];
-    for (size_t n = 0; *link && (lexicon->phrases.at[*link - 1].matches_case || !matches_case);
-         n++) {
+    for (size_t n = 0; *link && !goes_before(&phrase, &lexicon->phrases.at[*link - 1]); n++) {
         if (l->way == USER_WRITING)
             return SAYSO_OK; /* the first row with these words says how to write them */
         if (n + 1 == LIMIT_LEXICON_READINGS)
@@ -168,6 +174,26 @@ static bool is_word(slice text, const char *word)
     return slice_equals_any_case(text, slice_of(word));
 }
 
+/* "-0.01". strtod() would follow the locale. */
+static bool read_weight(slice word, float *weight)
+{
+    bool is_negative = slice_starts_with(word, "-");
+    float value = 0;
+    float scale = 0;
+    for (size_t i = is_negative; i < word.len; i++) {
+        if (word.at[i] == '.' && scale == 0)
+            scale = 1;
+        else if (!byte_is_digit(word.at[i]))
+            return false;
+        else
+            value = value * 10 + (float)(word.at[i] - '0'), scale *= 10;
+    }
+    if (!word.len || !byte_is_digit(word.at[word.len - 1]))
+        return false;
+    *weight = (is_negative ? -value : value) / (scale > 0 ? scale : 1);
+    return true;
+}
+
 static sayso_status read_flags(loader *l, slice text, unsigned *flags)
 {
     static const char *const names[] = {"match-case", "any-case", "one-way", "pattern", "protect"};
@@ -175,13 +201,15 @@ static sayso_status read_flags(loader *l, slice text, unsigned *flags)
         while (end < text.len && !strchr(" ,\t", text.at[end]))
             end++;
         slice word = {text.at + start, end - start};
+        if (read_weight(word, &l->weight))
+            continue;
         size_t i = 0;
         while (i < COUNT_OF(names) && !is_word(word, names[i]))
             i++;
         if (i == COUNT_OF(names) && word.len)
             return refuse(l,
                           "expected the flags match-case, any-case, one-way, pattern or protect, "
-                          "but found \"%.*s\"",
+                          "or a weight, but found \"%.*s\"",
                           (int)word.len, word.at);
         *flags |= word.len ? 1U << i : 0;
     }
@@ -251,6 +279,7 @@ static sayso_status read_row(loader *l, char *row)
     if (!last_tab || !written.len)
         return refuse(l, "%s", "expected the written form, a tab, and the spoken form");
     unsigned flags = 0;
+    l->weight = 0;
     sayso_status status = read_flags(l, cells[l->columns[FLAGS]], &flags);
     for (size_t i = N_ROLES; !l->has_header && status == SAYSO_OK && i < MAX_COLUMNS; i++)
         status = read_flags(l, cells[i], &flags);
@@ -303,7 +332,7 @@ sayso_status user_lexicon_open(const sayso_options *options, const char *path, c
     lexicon->pack = p;
     loader l = {
         .lexicon = lexicon, .way = way, .columns = {WRITTEN, SPOKEN, FLAGS}, .error = error};
-    sayso_status status = file_read_lines(options, path, read_line, &l, error);
+    sayso_status status = file_read_lexicon(options, path, read_line, &l, error);
     if (status == SAYSO_OK && (lexicon->texts.failed || l.key.failed))
         status = error_memory(error);
     buf_free(&l.key);

@@ -27,6 +27,7 @@ static inline size_t user_filter_word(uint32_t hash)
 typedef struct user_phrase {
     pack_range from, to; /* in user_lexicon.texts */
     uint32_t next;       /* one more than the next phrase with this key, or 0 */
+    float weight;        /* the lightest is the default, as in a NeMo whitelist */
     bool matches_case;
 } user_phrase;
 

@@ -18,6 +18,7 @@ struct sayso_result {
     edit_map maps[LIMIT_STEPS];
     span_list spans;
     bool in_stream;
+    size_t *marks, n_marks; /* during result_run_marked() */
 };
 
 sayso_status sayso_result_new(const sayso_pipeline *pipeline, sayso_result **out,
@@ -97,7 +98,8 @@ static sayso_status run_step(sayso_result *result, size_t i, slice text, bool fi
                   .seen = in->settled + in->n_open,
                   .final = final,
                   .out = &out->text,
-                  .edits = result->pipeline->wants_spans ? &result->maps[i] : NULL,
+                  .edits =
+                      result->pipeline->wants_spans || result->n_marks ? &result->maps[i] : NULL,
                   .origin = {in->origin, out->origin}};
     sayso_status status = step->type->run(step->shared, result->states[i], &io, error);
     in->settled = io.settled;
@@ -120,6 +122,9 @@ static sayso_status advance(sayso_result *result, slice text, bool final, sayso_
     for (size_t i = 0; status == SAYSO_OK && i < pipeline->n_steps; i++) {
         status = run_step(result, i, text, final, error);
         text = buf_slice(&result->channels[i + 1].text);
+        for (size_t j = 0; status == SAYSO_OK && j < result->n_marks; j++)
+            result->marks[j] =
+                edit_map_offset(&result->maps[i], EDIT_IN, result->marks[j], j % 2 == 0);
     }
     size_t n_settled = final ? SIZE_MAX : output[-1].origin + output[-1].settled;
     if (status == SAYSO_OK && pipeline->wants_spans &&
@@ -140,6 +145,16 @@ sayso_status sayso_run(sayso_result *result, const char *text, size_t len_bytes,
 {
     sayso_reset(result);
     return advance(result, (slice){text ? text : "", len_bytes}, true, error);
+}
+
+sayso_status result_run_marked(sayso_result *result, slice text, size_t *marks, size_t n_marks,
+                               sayso_error *error)
+{
+    result->marks = marks;
+    result->n_marks = n_marks;
+    sayso_status status = sayso_run(result, text.at, text.len, error);
+    result->n_marks = 0;
+    return status;
 }
 
 sayso_status sayso_feed(sayso_result *result, const char *text, size_t len_bytes,

@@ -198,7 +198,7 @@ class Scorers:
 
 # The options of `sayso score` that are about files and reports, not about comparing two texts.
 OF_FILES = {"references", "format", "hyp-format", "field", "hyp-field", "encoding", "delimiter",
-            "header", "quoting", "by"}
+            "header", "quoting", "by", "pair-by"}
 OF_REPORTS = {"bootstrap", "seed", "confusions", "alignments"}
 OF_OUTPUT = {"output", "json", "utterances", "html"}
 

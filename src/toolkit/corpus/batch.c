@@ -13,7 +13,7 @@ void batch_start(batch *b)
     buf_clear(&b->after);
     buf_clear(&b->details);
     b->output = buf_slice(&b->held);
-    b->rows.n = b->spans.n = 0;
+    b->rows.n = b->spans.n = b->marks.n = 0;
     b->error.status = SAYSO_OK;
 }
 
@@ -48,9 +48,6 @@ void batch_run_lines(batch *b, const sayso_job *job, sayso_result *result)
     for (slice line; rest.len && slice_split(&rest, '\n', &line); index++) {
         if (sayso_run(result, line.at, line.len + 1, &b->error) != SAYSO_OK) {
             locate(b, b->first_line + index);
-            if (b->error.status == SAYSO_ERROR_ENCODING &&
-                b->source->layout->encoding == INPUT_UTF8)
-                charset_add_hint(&b->error, charset_guess(buf_slice(&b->block)));
             break;
         }
         if (job->checks)
@@ -138,4 +135,5 @@ void batch_free(batch *b)
     buf_free(&b->key);
     VEC_FREE(b->rows);
     VEC_FREE(b->spans);
+    VEC_FREE(b->marks);
 }

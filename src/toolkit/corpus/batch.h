@@ -17,7 +17,7 @@ typedef struct batch_row {
     bool is_row, is_changed;
     reason rejected;
     lane lane;
-    extent before, after, written, detail, spans;
+    extent before, after, written, detail, spans, marks;
     fingerprint print;
 } batch_row;
 
@@ -36,6 +36,7 @@ typedef struct batch {
     /* Only after batch_run_rows(). In `before` and `after`, an LF follows each row's text. */
     VEC(batch_row) rows;
     buf before, after, details, key;
+    VEC(size_t) marks;     /* of subtitles, as record_take() gives them */
     VEC(sayso_span) spans; /* whose details are no longer there */
 } batch;
 

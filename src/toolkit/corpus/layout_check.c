@@ -5,23 +5,35 @@
 #include "toolkit/corpus/job.h"
 #include "toolkit/formats/table.h"
 
+static bool is_ascii(slice text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (text.at[i] & 0x80)
+            return false;
+    return true;
+}
+
 /* A stray byte is one row's fault, but a file in another encoding would lose row after row. */
 static sayso_status check_encoding(const records *file, sayso_error *error)
 {
     enum { MANY_LINES = 3 };
     size_t n_lines = 0;
     size_t n_bad = 0;
+    size_t n_sound = 0; /* beyond ASCII */
     size_t first_bad = 0;
-    for (slice rest = buf_slice(&file->pending), line; rest.len && slice_split(&rest, '\n', &line);
-         n_lines++)
-        if (utf8_valid_prefix(line) < line.len && !n_bad++)
-            first_bad = n_lines;
-    if (n_bad < MANY_LINES && n_bad * 2 <= n_lines)
+    slice rest = buf_slice(&file->pending);
+    if (utf8_valid_prefix(rest) == rest.len)
         return SAYSO_OK;
-    error_describe(error, SAYSO_ERROR_ENCODING, "%s:%zu: the file is not UTF-8", file->layout.name,
-                   file->next_line + first_bad);
-    charset_add_hint(error, file->layout.likely_encoding);
-    return SAYSO_ERROR_ENCODING;
+    for (slice line; rest.len && slice_split(&rest, '\n', &line); n_lines++) {
+        size_t n_valid = utf8_valid_prefix(line);
+        n_sound += n_valid == line.len && !is_ascii(line);
+        if (n_valid < line.len && !n_bad++)
+            first_bad = n_lines;
+    }
+    if (n_bad <= n_sound || (n_bad < MANY_LINES && n_bad * 2 <= n_lines))
+        return SAYSO_OK;
+    return error_set(error, SAYSO_ERROR_ENCODING, "%s:%zu: the file is not UTF-8",
+                     file->layout.name, file->next_line + first_bad);
 }
 
 /* A misspelt name would fail, or be passed over, in every row. */
@@ -89,7 +101,13 @@ sayso_status layout_check(const sayso_job *job, records *file, sayso_error *erro
     const record_layout *layout = &file->layout;
     const char *field = job->reading.field;
     sayso_status status = SAYSO_OK;
-    if (!job->is_strict && layout->likely_encoding)
+    if (layout->format == &ctm_format)
+        return error_set(error, SAYSO_ERROR_FORMAT,
+                         "%s has a timed word on each line, as a ctm does, and only score reads "
+                         "that; --format text takes the lines whole",
+                         layout->name);
+    if (!job->is_strict && layout->encoding == INPUT_UTF8 && !layout->replaces_invalid &&
+        !file->from.in_long_line)
         status = check_encoding(file, error);
     if (status == SAYSO_OK && layout->format == &jsonl_format)
         status =

@@ -1,5 +1,6 @@
 /* Running a pipeline over the records of a block: take the texts out, run them, judge them, and put
  * them back. */
+#include "core/pipeline/pipeline.h"
 #include "core/text/error.h"
 #include "core/text/utf8.h"
 #include "toolkit/corpus/batch.h"
@@ -55,6 +56,9 @@ static reason take_text(batch *b, const sayso_job *job, lanes *mine, record *r, 
     }
     row->before = extent_from(&b->before, start);
     buf_add_byte(&b->before, '\n');
+    row->marks = (extent){b->marks.n, r->layout->format->has_marks ? r->marks.n : 0};
+    for (size_t i = 0; i < row->marks.len; i++)
+        b->before.failed |= !VEC_PUSH(b->marks, r->marks.at[i]);
     if (job->filters.key_field) {
         start = b->before.len;
         (void)record_get(r, job->filters.key_field, &b->before, NULL);
@@ -144,7 +148,9 @@ static bool run_alone(batch *b, const sayso_job *job, batch_row *row)
     sayso_error cause;
     sayso_result *result = row->lane.steps;
     slice text = extent_in(&b->before, row->before);
-    if (sayso_run(result, text.at, text.len + 1, &cause) != SAYSO_OK) {
+    size_t *marks = row->marks.len ? &b->marks.at[row->marks.start] : NULL;
+    if (result_run_marked(result, (slice){text.at, text.len + 1}, marks, row->marks.len, &cause) !=
+        SAYSO_OK) {
         fail(b, job, row, REASON_FAILED, &cause);
         return true;
     }
@@ -172,7 +178,7 @@ static bool run_alone(batch *b, const sayso_job *job, batch_row *row)
 static bool run_texts(batch *b, const sayso_job *job, lanes *mine)
 {
     bool ran = !job->needs_spans && !job->lang_field && job_rewrites(job) && !job->crosses_lines &&
-               !job->regroups_lines && run_together(b, mine->by_tag.at[0].steps);
+               !job->regroups_lines && !b->marks.n && run_together(b, mine->by_tag.at[0].steps);
     for (size_t i = 0; !ran && i < b->rows.n; i++)
         if (is_live(&b->rows.at[i]) && !run_alone(b, job, &b->rows.at[i]))
             return false;
@@ -234,7 +240,12 @@ static bool put_back(batch *b, const sayso_job *job, record *r, batch_row *row)
             return false;
         record_set(r, job->into, text, &b->held);
     } else if (row->is_changed || (row->is_row && b->source->layout->format->always_encodes)) {
+        r->layout = b->source->layout;
         r->raw = row->raw;
+        r->marks.n = 0;
+        for (size_t i = 0; i < row->marks.len; i++)
+            if (!VEC_PUSH(r->marks, b->marks.at[row->marks.start + i]))
+                return false;
         record_replace(r, row->field, text, &b->held);
     } else {
         buf_add(&b->held, row->raw.at, row->raw.len);

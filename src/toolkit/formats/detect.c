@@ -1,7 +1,9 @@
-/* Telling a file's format from the options, its name or its first lines. */
+/* Telling a file's layout from the options, its name and its first lines. */
 #include "core/text/error.h"
 #include "core/text/limit.h"
 #include "core/text/options.h"
+#include "toolkit/formats/sheet.h"
+#include "toolkit/formats/subtitles.h"
 #include "toolkit/formats/table.h"
 
 /* Each is a value of the option "format" and an extension. */
@@ -18,9 +20,18 @@ static const struct named_format {
 static const struct named_format *find_format(slice name)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (record_names_match(slice_of(formats[i].name), name))
+        if (names_match(slice_of(formats[i].name), name))
             return &formats[i];
     return NULL;
+}
+
+/* Files with these extensions are of other kinds too, so only their content or "format" tells. */
+static const record_format *find_nist_format(const char *name)
+{
+    return !name                      ? NULL
+           : strcmp(name, "trn") == 0 ? &trn_format
+           : strcmp(name, "stm") == 0 ? &stm_format
+                                      : NULL;
 }
 
 static choice read_choice(const sayso_options *options, const char *name, const char *no)
@@ -48,10 +59,11 @@ sayso_status records_setup_read(records_setup *setup, const sayso_options *optio
         return error_set(error, SAYSO_ERROR_USAGE,
                          "the option \"delimiter\" takes one ASCII character, not \"%s\"",
                          delimiter);
-    if (setup->format && !find_format(slice_of(setup->format)))
+    if (setup->format && !find_format(slice_of(setup->format)) && !find_nist_format(setup->format))
         return error_set(
             error, SAYSO_ERROR_USAGE,
-            "there is no format \"%s\"; they are text, jsonl, csv, tsv, kaldi, srt, vtt, conll",
+            "there is no format \"%s\"; they are text, jsonl, csv, tsv, kaldi, srt, vtt, "
+            "conll, trn, stm",
             setup->format);
     charset *trial = NULL;
     sayso_status status = setup->encoding ? charset_open(setup->encoding, &trial, error) : SAYSO_OK;
@@ -95,9 +107,9 @@ const record_format *records_format_by_name(const records_setup *setup, const ch
     *delimiter = is_named ? found->delimiter : '\0';
     if (is_named)
         return found->format;
-    if (setup->delimiter)
-        return &table_format;
-    return setup->sniffs || has_kaldi_name(path) ? NULL : &text_format;
+    if (setup->format)
+        return find_nist_format(setup->format);
+    return setup->delimiter ? &table_format : NULL;
 }
 
 /* ---- By content ---- */
@@ -108,71 +120,6 @@ static bool next_filled_line(slice *rest, slice *line)
         if ((*line = record_trim(*line)).len)
             return true;
     return false;
-}
-
-static bool is_gap(slice line, size_t pos)
-{
-    return line.at[pos] == ' ' || line.at[pos] == '\t' ||
-           (pos + 1 < line.len && memcmp(line.at + pos, "\u00A0", 2) == 0);
-}
-
-/* "utt_7" and "1089-134686-0000" are ids anywhere; "17" and "a_b" only in a file called `text`. */
-static bool starts_with_id(slice line, bool is_expected, bool *has_words)
-{
-    size_t len = 0;
-    size_t n_digits = 0;
-    size_t n_joints = 0;
-    for (; len < line.len && !is_gap(line, len); len++) {
-        char byte = line.at[len];
-        bool is_digit = byte >= '0' && byte <= '9';
-        bool is_joint = byte == '_' || byte == '-' || byte == '.';
-        if (!is_digit && !is_joint && ((byte | 0x20) < 'a' || (byte | 0x20) > 'z'))
-            return false;
-        n_digits += is_digit;
-        n_joints += is_joint;
-    }
-    *has_words |= len < line.len;
-    if (!len || line.at[len - 1] == '.')
-        return false;
-    if (is_expected)
-        return n_digits || memchr(line.at, '_', len);
-    return n_digits && (*line.at > '9' || (n_joints && len > strlen("2024-01-31")));
-}
-
-static bool looks_like_kaldi(slice head, bool is_expected)
-{
-    size_t n = 0;
-    bool has_words = false;
-    for (slice line; n < LIMIT_HEADER_LINES && next_filled_line(&head, &line); n++)
-        if (!starts_with_id(line, is_expected, &has_words))
-            return false;
-    return has_words && (is_expected || n > 1);
-}
-
-static const record_format *sniff(const records_setup *setup, const char *path, slice head)
-{
-    slice rest = head;
-    slice first;
-    slice second;
-    if (!next_filled_line(&rest, &first))
-        return &text_format;
-    if (has_kaldi_name(path) && looks_like_kaldi(head, true))
-        return &kaldi_format;
-    if (!setup->sniffs)
-        return &text_format;
-    slice inside = record_trim((slice){first.at + 1, first.len - 1});
-    if (*first.at == '{' && inside.len && *inside.at == '"' && memchr(first.at, ':', first.len))
-        return &jsonl_format;
-    if (first.len >= 6 && memcmp(first.at, "WEBVTT", 6) == 0)
-        return &vtt_format;
-    if (*first.at >= '0' && *first.at <= '9' && next_filled_line(&rest, &second) &&
-        memchr(second.at, ':', second.len) && memmem(second.at, second.len, " --> ", 5))
-        return &srt_format;
-    if (setup->field || setup->header == CHOICE_YES || table_looks_like_header(first))
-        return &table_format;
-    /* The first lines of a pipe are whatever has arrived, which is too little to go by. */
-    return strcmp(path, "standard input") != 0 && looks_like_kaldi(head, false) ? &kaldi_format
-                                                                                : &text_format;
 }
 
 /* Takes the likeliest key of the first row that has any that usually holds text. */
@@ -198,7 +145,7 @@ static sayso_status find_json_field(record_layout *layout, const records_setup *
         size_t best_rank = SIZE_MAX;
         VEC_EACH (field, row.fields) {
             slice key = {field->name.at + 1, field->name.len - 2};
-            size_t rank = record_rank_as_text(key);
+            size_t rank = name_rank(NAME_TEXT, key);
             if (rank && rank < best_rank) {
                 best = key;
                 best_rank = rank;
@@ -212,20 +159,61 @@ static sayso_status find_json_field(record_layout *layout, const records_setup *
     return status;
 }
 
+static const record_format *choose_format(const record_layout *layout, const records_setup *setup,
+                                          slice head, char *delimiter)
+{
+    const record_format *named = records_format_by_name(setup, layout->name, delimiter);
+    if (setup->format)
+        return named;
+    if (layout->format == &text_format)
+        return &text_format;
+    if (setup->sheet) {
+        const char *mark = setup->sheet->own_mark;
+        slice first = record_trim(head);
+        if (mark && memmem(head.at, head.len, mark, strlen(mark)))
+            return &text_format;
+        return named == &jsonl_format ||
+                       (slice_starts_with(first, "{\"") && memchr(first.at, ':', first.len))
+                   ? &jsonl_format
+                   : &table_format;
+    }
+    if (!named)
+        return records_sniff(setup, head, has_kaldi_name(layout->name),
+                             strcmp(layout->name, "standard input") == 0);
+    const record_format *shown = setup->delimiter ? NULL : records_sniff_unmistakable(head);
+    return shown ? shown : named;
+}
+
+/* Without this, a file of another kind would pass for one long comment. */
+static sayso_status need_cue(const record_layout *layout, slice head, bool final, bool *wants_more,
+                             sayso_error *error)
+{
+    slice text = record_trim(head);
+    if (slice_starts_with(text, "WEBVTT") ||
+        subtitles_have_cue(head, layout->format == &vtt_format))
+        return SAYSO_OK;
+    *wants_more = !final;
+    return !final || !text.len
+               ? SAYSO_OK
+               : error_set(error, SAYSO_ERROR_FORMAT,
+                           "%s has no line of times at its start, as subtitles do; see --format",
+                           layout->name);
+}
+
 sayso_status records_find_layout(record_layout *layout, const records_setup *setup, slice head,
                                  bool final, bool *wants_more, sayso_error *error)
 {
     char delimiter;
-    layout->format = records_format_by_name(setup, layout->name, &delimiter);
-    *wants_more = !layout->format && setup->field && !final && !record_trim(head).len;
+    *wants_more =
+        !layout->format && (setup->field || setup->sheet) && !final && !record_trim(head).len;
     if (*wants_more)
         return SAYSO_OK;
-    if (!layout->format)
-        layout->format = sniff(setup, layout->name, head);
+    layout->format = choose_format(layout, setup, head, &delimiter);
     if (layout->format == &table_format)
         return table_find_layout(layout, setup, delimiter, head, final, wants_more, error);
     if (layout->format == &jsonl_format)
         return find_json_field(layout, setup, head, final, wants_more, error);
+    buf_clear(&layout->text_field);
     buf_add_string(&layout->text_field, setup->field ? setup->field : "text");
-    return SAYSO_OK;
+    return layout->format->has_marks ? need_cue(layout, head, final, wants_more, error) : SAYSO_OK;
 }

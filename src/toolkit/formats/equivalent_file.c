@@ -2,7 +2,15 @@
 #include "toolkit/formats/equivalent_file.h"
 
 #include "core/text/error.h"
-#include "toolkit/formats/record.h"
+#include "toolkit/formats/sheet.h"
+
+static const sheet_kind equivalents = {
+    .names = {" from word words term written original variant source reference ref ",
+              " to equivalent equivalents spoken replacement canonical alternative alternatives "
+              "synonym synonyms target hypothesis hyp "},
+    .places = {1, 2},
+    .has_comments = true,
+    .own_mark = "=>"};
 
 typedef struct rule_reader {
     equivalent_taker *take;
@@ -51,9 +59,9 @@ static void take_rule(rule_reader *r, slice from, slice to)
     from = join(r, &r->from, (slice[]){left, from, right}, 3);
     if (!after.at)
         r->take(r->context, from, join(r, &r->to, (slice[]){left, to, choices, right}, 4));
-    for (slice choice; after.at && slice_split(&choices, '/', &choice);) {
-        choice.len *= !slice_equals(record_trim(choice), slice_of("@"));
-        r->take(r->context, from, join(r, &r->to, (slice[]){left, to, choice, after, right}, 5));
+    for (slice branch; after.at && slice_split(&choices, '/', &branch);) {
+        branch.len *= !slice_equals(record_trim(branch), slice_of("@"));
+        r->take(r->context, from, join(r, &r->to, (slice[]){left, to, branch, after, right}, 5));
     }
 }
 
@@ -105,21 +113,59 @@ static bool take_line(rule_reader *r, slice line)
     return false;
 }
 
+static slice without_comment(slice cell)
+{
+    cut_at(&cell, ";;");
+    return record_trim(cell);
+}
+
+/* Each further column is another equivalent, unless the header calls it a note or the like. */
+static void take_row(rule_reader *r, const sheet *s)
+{
+    const record_layout *t = &s->file.layout;
+    slice from = sheet_cell(s, 0);
+    if (slice_starts_with(from, "#") || slice_starts_with(from, "*") ||
+        slice_starts_with(from, ";;"))
+        return;
+    r->take(r->context, from, without_comment(sheet_cell(s, 1)));
+    for (size_t column = 1; t->format == &table_format && column <= s->row->fields.n; column++) {
+        if (column == s->columns[0] || column == s->columns[1] ||
+            (column <= t->columns.n && name_kinds(slice_of(t->columns.at[column - 1]))))
+            continue;
+        r->to.len = 0;
+        sheet_add_cell(s, column, &r->to);
+        r->failed |= r->to.failed;
+        slice to = without_comment(buf_slice(&r->to));
+        if (to.len)
+            r->take(r->context, from, to);
+    }
+}
+
+/* A file that was typed may have rules among its rows, or rows with another delimiter. */
+static bool is_regular_row(const record *row)
+{
+    slice line = row->body;
+    if (row->layout->format != &table_format)
+        return row->layout->format == &jsonl_format;
+    return row->fields.n > 1 && !memmem(line.at, line.len, "=>", 2) &&
+           (row->layout->delimiter == '\t' || !memchr(line.at, '\t', line.len));
+}
+
 sayso_status equivalent_file_read(const char *path, equivalent_taker *take, void *context,
                                   sayso_error *error)
 {
     rule_reader r = {.take = take, .context = context};
-    sayso_reader *file;
-    slice line;
-    sayso_status status = sayso_reader_open(path, NULL, &file, error);
-    for (size_t number = 1;
-         status == SAYSO_OK &&
-         (status = sayso_reader_next(file, &line.at, &line.len, error)) == SAYSO_OK && line.at;
-         number++)
-        if (!take_line(&r, line))
-            status = error_set(error, SAYSO_ERROR_FORMAT,
-                               "%s:%zu: expected two columns, or a GLM rule with =>", path, number);
-    sayso_reader_free(file);
+    sheet s;
+    sayso_status status = sheet_open(&s, path, &equivalents, NULL, error);
+    while (status == SAYSO_OK && (status = sheet_next(&s, error)) == SAYSO_OK && s.row) {
+        if (is_regular_row(s.row))
+            take_row(&r, &s);
+        else if (!take_line(&r, s.row->body))
+            status =
+                error_set(error, SAYSO_ERROR_FORMAT,
+                          "%s:%zu: expected two columns, or a GLM rule with =>", path, s.row->line);
+    }
+    sheet_close(&s);
     buf_free(&r.from);
     buf_free(&r.to);
     return status == SAYSO_OK && r.failed ? error_memory(error) : status;

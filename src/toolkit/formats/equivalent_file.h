@@ -1,4 +1,4 @@
-/* A user's equivalent words: NIST's GLM, or two columns with a tab or a comma between them. */
+/* A user's equivalent words: NIST's GLM, or a table of two columns or more. */
 #ifndef SAYSO_TOOLKIT_FORMATS_EQUIVALENT_FILE_H
 #define SAYSO_TOOLKIT_FORMATS_EQUIVALENT_FILE_H
 

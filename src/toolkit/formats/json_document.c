@@ -53,7 +53,6 @@ sayso_status json_document_read(const char *path, const sayso_options *options, 
     size_t line = 1;
     if (valid < text.len) {
         utf8_describe_invalid(error, text.at[valid], valid);
-        charset_add_hint(error, charset_guess(text));
         line += lines_count((slice){text.at, valid});
         status = SAYSO_ERROR_ENCODING;
     } else if (!is_object(text)) {

@@ -22,20 +22,11 @@ static sayso_status parse(record *r, sayso_error *error)
                : SAYSO_OK;
 }
 
-static slice key_text(record *r, slice key)
-{
-    if (!memchr(key.at, '\\', key.len))
-        return (slice){key.at + 1, key.len - 2};
-    buf_clear(&r->scratch);
-    json_add_unescaped(&r->scratch, key, true);
-    return buf_slice(&r->scratch);
-}
-
 /* As most parsers do, this takes the last of two equal keys. */
 static bool find_at_top(record *r, slice name, bool (*matches)(slice, slice), slice *raw)
 {
     for (size_t i = r->fields.n; i-- > 0;) {
-        if (matches(key_text(r, r->fields.at[i].name), name)) {
+        if (matches(record_name_of(r, &r->fields.at[i]), name)) {
             *raw = r->fields.at[i].raw;
             return true;
         }
@@ -53,7 +44,8 @@ static bool find_inside(record *r, slice name, slice *raw)
     slice key;
     slice value;
     for (size_t i = 0; json_walk_next(&walk, &key, &value); i++) {
-        if (key.len ? slice_equals(key_text(r, key), name) : is_index && i == wanted) {
+        if (key.len ? slice_equals(record_name_of(r, &(record_field){.name = key}), name)
+                    : is_index && i == wanted) {
             *raw = value;
             found = true;
         }
@@ -77,7 +69,7 @@ static bool find_path(record *r, slice path, slice *raw)
 static bool find(record *r, const char *name, slice *raw)
 {
     slice path = name ? slice_of(name) : buf_slice(&r->layout->text_field);
-    return (find_path(r, path, raw) || find_at_top(r, path, record_names_match, raw)) &&
+    return (find_path(r, path, raw) || find_at_top(r, path, names_match, raw)) &&
            !slice_equals(*raw, slice_of("null"));
 }
 

@@ -1,20 +1,10 @@
 /* What all formats share, and the two that are bare lines: plain text and Kaldi's. */
 #include "toolkit/formats/record.h"
 
-#include <utf8proc.h>
-
 #include "core/text/error.h"
 #include "core/text/utf8.h"
+#include "toolkit/formats/json_scan.h"
 #include "toolkit/io/lines.h"
-
-/* ---- Names ---- */
-
-static const char text_names[][16] = {"text",      "sentence", "transcript", "transcription",
-                                      "raw_text",  "content",  "caption",    "raw_content",
-                                      "utterance", "reference"};
-static const char id_names[][16] = {"id",           "utt_id",         "utterance_id", "utt",
-                                    "key",          "audio_filepath", "path",         "file_name",
-                                    "wav_filename", "file",           "audio"};
 
 static bool is_space(char byte)
 {
@@ -28,50 +18,6 @@ slice record_trim(slice text)
     while (text.len && is_space(*text.at))
         text = (slice){text.at + 1, text.len - 1};
     return text;
-}
-
-/* The next character that counts in a name, in lower case; -1 at the end. */
-static int32_t next_in_name(slice *name)
-{
-    while (name->len) {
-        int32_t c;
-        utf8proc_ssize_t len =
-            utf8proc_iterate((const utf8proc_uint8_t *)name->at, (utf8proc_ssize_t)name->len, &c);
-        if (len < 1) {
-            c = (unsigned char)*name->at;
-            len = 1;
-        }
-        *name = (slice){name->at + len, name->len - (size_t)len};
-        if (c > ' ' && c != '_' && c != '-' && c != 0xA0 && c != 0xFEFF && c != 0x200B)
-            return utf8proc_tolower(c);
-    }
-    return -1;
-}
-
-bool record_names_match(slice a, slice b)
-{
-    for (int32_t c; (c = next_in_name(&a)) == next_in_name(&b);)
-        if (c < 0)
-            return true;
-    return false;
-}
-
-static size_t rank_among(const char (*names)[16], size_t n, slice name)
-{
-    for (size_t i = 0; i < n; i++)
-        if (record_names_match(slice_of(names[i]), name))
-            return i + 1;
-    return 0;
-}
-
-size_t record_rank_as_text(slice name)
-{
-    return rank_among(text_names, COUNT_OF(text_names), name);
-}
-
-size_t record_rank_as_id(slice name)
-{
-    return rank_among(id_names, COUNT_OF(id_names), name);
 }
 
 /* ---- Reading ---- */
@@ -104,11 +50,8 @@ sayso_status record_check_encoding(const record *r, sayso_error *error)
     size_t valid = utf8_valid_prefix(r->raw);
     if (valid == r->raw.len)
         return SAYSO_OK;
-    const char *guess = r->layout->likely_encoding;
     utf8_describe_invalid(error, r->raw.at[valid], valid);
     input_explain(error, r->layout->encoding);
-    if (r->layout->encoding == INPUT_UTF8)
-        charset_add_hint(error, guess ? guess : charset_guess(r->raw));
     return SAYSO_ERROR_ENCODING;
 }
 
@@ -171,14 +114,16 @@ sayso_status record_take(record *r, const char *name, slice *raw, buf *out, says
     return add_value(r, name, raw, true, out, error);
 }
 
-bool record_get_id(record *r, buf *out)
+slice record_name_of(record *r, const record_field *field)
 {
-    slice raw;
-    for (size_t i = 0; i < COUNT_OF(id_names); i++)
-        if (record_find(r, id_names[i], &raw) && record_get(r, id_names[i], out, NULL) == SAYSO_OK)
-            return true;
-    return r->layout->n_columns > 1 && !r->layout->columns.n && r->layout->text_column &&
-           record_get(r, "1", out, NULL) == SAYSO_OK;
+    slice name = field->name;
+    if (r->layout->format != &jsonl_format)
+        return name;
+    if (!memchr(name.at, '\\', name.len))
+        return (slice){name.at + 1, name.len - 2};
+    buf_clear(&r->scratch);
+    json_add_unescaped(&r->scratch, name, true);
+    return buf_slice(&r->scratch);
 }
 
 /* ---- Writing ---- */
@@ -202,6 +147,7 @@ void record_set(record *r, const char *name, slice text, buf *out)
 void record_free(record *r)
 {
     VEC_FREE(r->fields);
+    VEC_FREE(r->marks);
     buf_free(&r->scratch);
 }
 
@@ -221,15 +167,20 @@ static sayso_status parse_text(record *r, sayso_error *error)
     return record_add_field(r, slice_of("text"), r->body, error);
 }
 
+slice kaldi_id_of(slice line)
+{
+    slice id = {line.at, 0};
+    while (id.len < line.len && !is_space(line.at[id.len]) &&
+           !slice_starts_with((slice){line.at + id.len, line.len - id.len}, "\u00A0"))
+        id.len++;
+    return id;
+}
+
 static sayso_status parse_kaldi(record *r, sayso_error *error)
 {
     slice row = record_trim(r->body);
-    slice id = {row.at, 0};
-    while (id.len < row.len && !is_space(row.at[id.len]))
-        id.len++;
-    const char *no_break = memmem(id.at, id.len, "\u00A0", 2);
-    id.len = no_break ? (size_t)(no_break - id.at) : id.len;
-    size_t start = id.len + (no_break ? 2 : 0);
+    slice id = kaldi_id_of(row);
+    size_t start = id.len + (id.len < row.len && !is_space(row.at[id.len]) ? 2 : 0);
     slice text = record_trim((slice){row.at + start, row.len - start});
     sayso_status status = record_add_field(r, slice_of("id"), id, error);
     return status == SAYSO_OK ? record_add_field(r, slice_of("text"), text, error) : status;

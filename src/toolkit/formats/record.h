@@ -3,6 +3,7 @@
 #define SAYSO_TOOLKIT_FORMATS_RECORD_H
 
 #include "core/text/vec.h"
+#include "toolkit/formats/names.h"
 #include "toolkit/io/input.h"
 
 typedef struct record_format record_format;
@@ -11,6 +12,9 @@ typedef struct record_format record_format;
  * Kaldi's have id and text. */
 extern const record_format text_format, kaldi_format, jsonl_format, table_format, srt_format,
     vtt_format;
+
+/* NIST's. Only the first two have a field of text that a step can change. nlp is Rev's. */
+extern const record_format trn_format, stm_format, ctm_format, nlp_format;
 
 /* A token a line. A row is a sentence, and its text is the tokens with tabs between. */
 extern const record_format conll_format;
@@ -21,6 +25,8 @@ typedef enum table_quoting {
     QUOTING_WARY /* as CSV, unless the cell would take in both a delimiter and a line break */
 } table_quoting;
 
+enum { RECORD_GLANCED_COLUMNS = 64 };
+
 /* What the start of a file says about all its records. It does not change afterwards, so threads
  * may share it. */
 typedef struct record_layout {
@@ -29,15 +35,16 @@ typedef struct record_layout {
     input_encoding encoding;
     bool had_mark; /* of byte order */
     bool replaces_invalid;
-    const char *likely_encoding; /* if the start of the file is not UTF-8 */
-    buf text_field;              /* the field that a NULL name stands for; empty if none is known */
+    buf text_field; /* the field that a NULL name stands for; empty if none is known */
 
-    buf preamble; /* what comes before the rows: a table's title and header */
+    buf preamble;        /* what comes before the rows: a table's title and header */
+    size_t header_start; /* in that */
     char delimiter;
     table_quoting quoting;
     size_t n_columns;
-    VEC(char *) columns; /* their names; none if there is no header */
-    size_t text_column;  /* from 0 */
+    VEC(char *) columns;                   /* their names; none if there is no header */
+    size_t text_column;                    /* from 0 */
+    uint8_t kinds[RECORD_GLANCED_COLUMNS]; /* the cell_kind that each has in the first rows */
 } record_layout;
 
 void record_layout_free(record_layout *layout);
@@ -55,6 +62,7 @@ typedef struct record {
     slice body;  /* without the line end */
     bool is_row; /* not a blank row or a comment */
     VEC(record_field) fields;
+    VEC(size_t) marks; /* see record_take() */
     buf scratch;
 } record;
 
@@ -77,13 +85,13 @@ bool record_find(record *r, const char *name, slice *raw);
  * in one line. A missing field is SAYSO_ERROR_FORMAT. */
 sayso_status record_get(record *r, const char *name, buf *out, sayso_error *error);
 
-/* The same for a value that is to be changed and put back: here each line break and each run of
- * markup in a subtitle is one LF. */
+/* The same for a value that is to be changed and put back. A subtitle then has an LF between two
+ * speakers, and leaves in r->marks where each run of its markup starts and ends in the value. The
+ * caller moves those to their places in the new text, for record_replace(). */
 sayso_status record_take(record *r, const char *name, slice *raw, buf *out, sayso_error *error);
 
-/* Adds the row's id: Kaldi's, a cue's, or a field such as `id` or `audio_filepath`. False if it has
- * none. */
-bool record_get_id(record *r, buf *out);
+/* A field's name, which is borrowed until the record is next used. Not for a table. */
+slice record_name_of(record *r, const record_field *field);
 
 /* Adds the whole record, with `text` as the value of the field that lies at `raw`. */
 void record_replace(record *r, slice raw, slice text, buf *out);
@@ -106,6 +114,7 @@ struct record_format {
     sayso_status (*decode)(record *r, slice raw, bool to_put_back, buf *out, sayso_error *error);
     void (*encode)(record *r, slice raw, slice text, buf *out);
 
+    bool has_marks;
     bool always_encodes; /* a row is written anew even if its text has not changed */
 
     /* Adds the record with a new field. NULL if the format has no room for one. */
@@ -114,13 +123,8 @@ struct record_format {
 
 sayso_status record_add_field(record *r, slice name, slice raw, sayso_error *error);
 
-/* Whether two names are the same but for case, spaces, hyphens and underscores. */
-bool record_names_match(slice a, slice b);
-
-/* The place of a name among those that usually hold text, or ids, from 1 for the likeliest; or 0.
- */
-size_t record_rank_as_text(slice name);
-size_t record_rank_as_id(slice name);
+/* What a trimmed line of Kaldi's has before its text. */
+slice kaldi_id_of(slice line);
 
 /* Without white space at either end. */
 slice record_trim(slice text);

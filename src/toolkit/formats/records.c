@@ -17,6 +17,9 @@ static sayso_status find_layout(records *file, const records_setup *setup, sayso
     sayso_status status = SAYSO_OK;
     for (bool wants_more = true; status == SAYSO_OK && wants_more;) {
         status = lines_add_next(&file->from, first, error);
+        /* So long a first line is no record, unless records were asked for. */
+        if (!layout->format && !setup->sniffs && !setup->sheet && file->from.in_long_line)
+            layout->format = &text_format;
         if (status == SAYSO_OK && layout->format != &text_format)
             status = lines_finish(&file->from, first, file->next_line, error);
         bool final = has_ended(file) || lines_count(buf_slice(first)) >= LIMIT_HEADER_LINES;
@@ -53,8 +56,11 @@ sayso_status records_begin(records *file, const records_setup *setup, sayso_erro
     layout->name = in->name;
     layout->replaces_invalid = setup->replaces_invalid;
     layout->format = records_format_by_name(setup, in->name, &delimiter);
+    /* A pipe's lines are answered as they come, so they cannot be looked over first. */
+    if (!layout->format && !setup->sniffs && !setup->sheet && (in->may_stall || !in->owns_fd))
+        layout->format = &text_format;
     in->encoding_name = in->text.at ? NULL : setup->encoding;
-    file->from.has_cells = layout->format == &table_format;
+    file->from.has_cells = layout->format == &table_format || setup->sheet;
     file->from.keeps_crs = layout->format != &text_format;
     file->next_line = 1;
     sayso_status status = find_layout(file, setup, error);
@@ -65,14 +71,11 @@ sayso_status records_begin(records *file, const records_setup *setup, sayso_erro
     buf_string(&layout->text_field);
     if (layout->format == &text_format && file->from.keeps_crs) {
         file->from.keeps_crs = false;
-        lines_drop_crs(&file->pending, 0);
+        if (!file->from.in_long_line)
+            lines_drop_crs(&file->pending, 0);
     }
     layout->encoding = in->encoding;
     layout->had_mark = in->had_mark;
-    slice first = buf_slice(&file->pending);
-    if (in->encoding == INPUT_UTF8 && !setup->replaces_invalid && !file->from.in_long_line &&
-        utf8_valid_prefix(first) < first.len)
-        layout->likely_encoding = charset_guess(first);
     file->next_line += lines_count(buf_slice(&layout->preamble));
     buf_drop_front(&file->pending, layout->preamble.len);
     return check_preamble(layout, error);

@@ -6,7 +6,7 @@
  *     records_setup_read(&setup, options, error);
  *     records_open(&file, path, &setup, error);
  *     while (records_next(&file, &row, error) == SAYSO_OK && row)
- *         record_get(row, NULL, &text, error);     // and row->line, record_get_id(row, &id)
+ *         record_get(row, NULL, &text, error);     // and row->line
  *     records_close(&file);
  */
 #ifndef SAYSO_TOOLKIT_FORMATS_RECORDS_H
@@ -17,13 +17,17 @@
 
 typedef enum choice { CHOICE_AUTO, CHOICE_YES, CHOICE_NO } choice;
 
-/* How to read a file. Zeroed, it goes by the file's name alone. The strings are borrowed. */
+typedef struct sheet_kind sheet_kind;
+
+/* How to read a file. The strings are borrowed. */
 typedef struct records_setup {
     const char *format, *field, *encoding;
     char delimiter;
     choice header, quoting;
     bool replaces_invalid;
-    bool sniffs; /* where the name says nothing, the content tells the format */
+    bool sniffs;        /* records are expected: a pipe may hold them, and ids need be less clear */
+    bool is_transcript; /* it is to be scored, so even one line may show an id */
+    const sheet_kind *sheet;
 } records_setup;
 
 /* Fills it in from the options of the same names, with `sniffs` on. */
@@ -80,5 +84,13 @@ const record_format *records_format_by_name(const records_setup *setup, const ch
  * do not tell yet. */
 sayso_status records_find_layout(record_layout *layout, const records_setup *setup, slice head,
                                  bool final, bool *wants_more, sayso_error *error);
+
+/* ---- sniff.c ---- */
+
+const record_format *records_sniff(const records_setup *setup, slice head, bool has_kaldi_name,
+                                   bool is_pipe);
+
+/* A format that the first lines show whatever the file's name says, or NULL. */
+const record_format *records_sniff_unmistakable(slice head);
 
 #endif

@@ -1,69 +1,205 @@
-/* SubRip and WebVTT. A cue is a row, and its markup stays where it is. */
-#include "core/markup/html_entity.h"
+/* The cues of SubRip and WebVTT, as tools write them. A cue is a row. What is no cue, such as a
+ * note or a style, is passed on as it is. */
+#include "toolkit/formats/subtitles.h"
+
 #include "core/text/error.h"
 #include "core/text/limit.h"
-#include "toolkit/formats/record.h"
 
-enum { MAX_TAG_BYTES = 200 };
+/* ---- Times ---- */
 
-static const char *find_arrow(slice line)
+static bool take(slice *text, const char *start)
 {
+    if (!slice_starts_with(*text, start))
+        return false;
+    *text = (slice){text->at + strlen(start), text->len - strlen(start)};
+    return true;
+}
+
+static bool take_number(slice *text, double *number, double *scale)
+{
+    size_t n = slice_count_digits(*text);
+    *number = 0;
+    *scale = 1;
+    for (size_t i = 0; i < n; i++) {
+        *number = *number * 10 + (text->at[i] - '0');
+        *scale *= 10;
+    }
+    *text = (slice){text->at + n, text->len - n};
+    return n > 0;
+}
+
+/* Cuts off "01:02:03,500", and counts its parts. Shifting makes any part negative, and machine
+ * translation puts spaces after the colons. */
+static size_t take_time(slice *text, double *seconds)
+{
+    double number;
+    double scale;
+    size_t n_parts = 0;
+    bool is_negative = false;
+    *seconds = 0;
+    do {
+        *text = record_trim(*text);
+        is_negative |= take(text, "-");
+        if (!take_number(text, &number, &scale))
+            return 0;
+        *seconds = *seconds * 60 + number;
+    } while (++n_parts < 3 && take(text, ":"));
+    if (n_parts > 1 && (take(text, ",") || take(text, ".") || take(text, ":"))) {
+        is_negative |= take(text, "-");
+        n_parts += take_number(text, &number, &scale);
+        *seconds += number / scale;
+    }
+    *seconds = is_negative ? -*seconds : *seconds;
+    return n_parts;
+}
+
+/* Divides a line at its arrow, which editors also save as "->", "- >" or with a long dash. */
+static bool split_at_arrow(slice line, slice *start, slice *rest)
+{
+    const char *tip = line.len ? memchr(line.at, '>', line.len) : NULL;
+    if (!tip)
+        return false;
+    size_t len = (size_t)(tip - line.at);
+    *rest = record_trim((slice){tip + 1, line.len - len - 1});
+    *start = record_trim((slice){line.at, len});
+    size_t n_before = start->len;
+    while (start->len &&
+           (strchr("- ", start->at[start->len - 1]) || start->at[start->len - 1] & 0x80))
+        start->len--;
+    bool has_shaft = start->len < n_before;
+    *start = record_trim(*start);
+    return has_shaft;
+}
+
+bool subtitles_read_times(slice line, bool is_vtt, double seconds[2])
+{
+    double times[2];
+    slice start;
+    slice rest;
     line = record_trim(line);
-    return line.len && byte_is_digit(*line.at) ? memmem(line.at, line.len, "-->", 3) : NULL;
+    if (!line.len || (!byte_is_digit(*line.at) && *line.at != '-') ||
+        !split_at_arrow(line, &start, &rest) || memchr(start.at, '<', start.len))
+        return false;
+    bool is_one_word = !memchr(start.at, ' ', start.len);
+    size_t n_start = take_time(&start, &times[0]);
+    size_t n_end = take_time(&rest, &times[1]);
+    if (seconds)
+        memcpy(seconds, times, sizeof times);
+    /* One whole time is enough to know the line, however damaged the other is. */
+    n_start *= !start.len;
+    return n_start == 4 || (n_end == 4 && is_one_word) ||
+           (n_start > 1 && n_end > 1 &&
+            (is_vtt ? n_start > 2 || !rest.len : n_start > 2 && !rest.len));
+}
+
+bool subtitles_have_cue(slice text, bool is_vtt)
+{
+    for (slice line; slice_split(&text, '\n', &line);)
+        if (subtitles_read_times(line, is_vtt, NULL))
+            return true;
+    return false;
+}
+
+void subtitles_get_times(const record *cue, double seconds[2])
+{
+    for (size_t i = 0; i < 2; i++)
+        take_time(&(slice){cue->fields.at[i + 1].raw.at, cue->fields.at[i + 1].raw.len},
+                  &seconds[i]);
+}
+
+/* ---- Cues ---- */
+
+/* Files that were joined with cat have a byte order mark at the start of each. */
+static slice trim_line(slice line)
+{
+    take(&line, "\uFEFF");
+    return record_trim(line);
 }
 
 static bool is_number(slice line)
 {
-    line = record_trim(line);
+    line = trim_line(line);
     return line.len && slice_count_digits(line) == line.len;
 }
 
-/* A cue takes the blank line after it along, so that it can be dropped whole. Where that line is
- * missing, the next cue's times end it. */
+static bool is_empty(slice line)
+{
+    while (take(&line, "\r"))
+        continue;
+    return !line.len;
+}
+
+/* What has been seen of a record. */
+typedef struct cue_scan {
+    bool is_vtt, has_times;
+    slice id;   /* of the cue; empty if it has none */
+    slice last; /* the last line that is not blank, since the times */
+    bool blank_before_last, blank_after_last;
+} cue_scan;
+
+/* Whether the last line belongs to the times that follow, and not to the text before them. */
+static bool ends_in_id(const cue_scan *s)
+{
+    if (!s->last.len || slice_starts_with(s->last, "WEBVTT"))
+        return false;
+    if (!is_number(s->last))
+        return s->blank_before_last && !s->blank_after_last &&
+               (s->is_vtt || !s->has_times || (s->id.len && !is_number(s->id)));
+    if (!s->has_times)
+        return true;
+    return s->blank_after_last ? s->blank_before_last && s->id.len
+                               : s->blank_before_last || s->id.len;
+}
+
+/* A SubRip cue ends where the next begins, and a WebVTT cue at an empty line too. It takes the
+ * blank lines after it along, so that it can be dropped whole. */
 static size_t measure(const record_layout *layout, slice text, bool final)
 {
-    (void)layout;
-    bool has_times = false;
-    slice previous = {text.at, 0};
+    cue_scan s = {.is_vtt = layout->format == &vtt_format, .blank_after_last = true};
     slice rest = text;
-    for (slice line; rest.len && slice_split(&rest, '\n', &line); previous = line) {
+    for (slice line; rest.len && slice_split(&rest, '\n', &line);) {
         size_t end = text.len - rest.len;
-        /* YouTube's cues start with a line that holds one space. */
-        bool is_blank = !record_trim(line).len && !(layout->format == &vtt_format && line.len &&
-                                                    *line.at == ' ' && find_arrow(previous));
-        if (is_blank || end > LIMIT_CELL_BYTES)
+        if ((s.is_vtt && is_empty(line)) || end > LIMIT_CELL_BYTES)
             return end;
-        if (find_arrow(line) && (has_times || slice_starts_with(text, "WEBVTT")))
-            return (size_t)((is_number(previous) ? previous.at : line.at) - text.at);
-        has_times |= find_arrow(line) != NULL;
+        if (!record_trim(line).len) {
+            s.blank_after_last = true;
+        } else if (!subtitles_read_times(line, s.is_vtt, NULL)) {
+            s.last = line;
+            s.blank_before_last = s.blank_after_last;
+            s.blank_after_last = false;
+        } else {
+            slice id = ends_in_id(&s) ? s.last : (slice){line.at, 0};
+            if (id.at > text.at)
+                return (size_t)(id.at - text.at);
+            s = (cue_scan){.is_vtt = s.is_vtt, .has_times = true, .id = id};
+        }
     }
     return final ? text.len : 0;
 }
 
 static sayso_status parse(record *r, sayso_error *error)
 {
-    slice rest = record_trim(r->body);
+    if (r->raw.len > LIMIT_CELL_BYTES)
+        return error_set(error, SAYSO_ERROR_LIMIT, "the cue is longer than %d MB",
+                         LIMIT_CELL_BYTES >> 20);
+    slice rest = r->body;
     slice line = {0};
     slice id = {0};
-    slice_split(&rest, '\n', &line);
-    if (!find_arrow(line)) {
-        id = record_trim(line);
-        slice_split(&rest, '\n', &line);
+    r->is_row = false;
+    while (!r->is_row && slice_split(&rest, '\n', &line)) {
+        r->is_row = subtitles_read_times(line, r->layout->format == &vtt_format, NULL);
+        id = r->is_row || id.len ? id : trim_line(line);
     }
-    const char *arrow = find_arrow(line);
-    if (!arrow) {
-        r->is_row = !slice_starts_with(id, "WEBVTT") && !slice_starts_with(id, "NOTE") &&
-                    !slice_starts_with(id, "STYLE") && !slice_starts_with(id, "REGION");
-        return r->is_row ? error_set(error, SAYSO_ERROR_FORMAT, "the cue has no line of times")
-                         : SAYSO_OK;
-    }
-    slice settings = record_trim((slice){arrow + 3, (size_t)(line.at + line.len - arrow - 3)});
-    slice end = {0};
-    slice_split(&settings, ' ', &end);
-    slice_split(&(slice){end.at, end.len}, '\t', &end);
+    slice start;
+    slice end;
+    if (!r->is_row || !split_at_arrow(line, &start, &end))
+        return SAYSO_OK;
+    slice settings = end;
+    take_time(&settings, &(double){0});
+    end.len = (size_t)(settings.at - end.at);
     const record_field fields[] = {
         {slice_of("text"), rest.at ? record_trim(rest) : (slice){line.at + line.len, 0}},
-        {slice_of("start"), record_trim((slice){line.at, (size_t)(arrow - line.at)})},
+        {slice_of("start"), start},
         {slice_of("end"), end},
         {slice_of("id"), id}};
     sayso_status status = SAYSO_OK;
@@ -72,109 +208,15 @@ static sayso_status parse(record *r, sayso_error *error)
     return status;
 }
 
-/* The length of "<i>", "</font>", "<00:01.5>" or "{\an8}" at pos, or 0. */
-static size_t measure_tag(slice text, size_t pos)
-{
-    const char *at = text.at + pos;
-    size_t len = text.len - pos < MAX_TAG_BYTES ? text.len - pos : MAX_TAG_BYTES;
-    if (len < 3 || (*at != '<' && *at != '{'))
-        return 0;
-    bool is_letter = (at[1] | 0x20) >= 'a' && (at[1] | 0x20) <= 'z';
-    size_t colon = 1 + slice_count_digits((slice){at + 1, len - 1});
-    bool is_time = colon > 1 && colon + 1 < len && at[colon] == ':' && byte_is_digit(at[colon + 1]);
-    if (*at == '{' ? at[1] != '\\' : !is_letter && !is_time && at[1] != '/')
-        return 0;
-    const char *end = memchr(at, *at == '<' ? '>' : '}', len);
-    return end ? (size_t)(end + 1 - at) : 0;
-}
-
-/* Cuts off the words up to the next gap, and that gap: tags and line breaks, with the spaces around
- * them. */
-static bool next_piece(slice *rest, slice *words, slice *gap)
-{
-    if (!rest->at)
-        return false;
-    size_t start = 0;
-    while (start < rest->len && rest->at[start] != '\n' && !measure_tag(*rest, start))
-        start++;
-    size_t end = start;
-    for (size_t len = 1; len && end < rest->len; end += len)
-        len = record_trim((slice){rest->at + end, 1}).len ? measure_tag(*rest, end) : 1;
-    while (start && !record_trim((slice){rest->at + start - 1, 1}).len)
-        start--;
-    *words = (slice){rest->at, start};
-    *gap = (slice){rest->at + start, end - start};
-    *rest = gap->len ? (slice){rest->at + end, rest->len - end} : (slice){0};
-    return true;
-}
-
-/* Adds words with WebVTT's character references read. SubRip has none. */
-static void add_unescaped(const record *r, slice words, buf *out)
-{
-    for (size_t pos = 0; pos < words.len;) {
-        html_entity entity;
-        size_t end = words.at[pos] == '&' && r->layout->format == &vtt_format
-                         ? html_entity_read(words, pos + 1, &entity)
-                         : 0;
-        if (end)
-            html_entity_add(out, entity);
-        else
-            buf_add_byte(out, words.at[pos]);
-        pos = end ? end : pos + 1;
-    }
-}
-
-static void add_escaped(const record *r, slice words, buf *out)
-{
-    for (const char *at = words.at; at < words.at + words.len; at++) {
-        if (r->layout->format == &vtt_format && (*at == '&' || *at == '<' || *at == '>'))
-            buf_add_string(out, *at == '&' ? "&amp;" : *at == '<' ? "&lt;" : "&gt;");
-        else
-            buf_add_byte(out, *at);
-    }
-}
-
-static bool has_space_outside_tags(slice gap)
-{
-    size_t pos = 0;
-    for (size_t len; pos < gap.len && (len = measure_tag(gap, pos));)
-        pos += len;
-    return pos < gap.len;
-}
-
-static sayso_status decode(record *r, slice raw, bool to_put_back, buf *out, sayso_error *error)
-{
-    (void)error;
-    size_t start = out->len;
-    for (slice words, gap; next_piece(&raw, &words, &gap);) {
-        add_unescaped(r, words, out);
-        if (gap.len && to_put_back)
-            buf_add_byte(out, '\n');
-        else if (raw.len && out->len > start && has_space_outside_tags(gap))
-            buf_add_byte(out, ' ');
-    }
-    return SAYSO_OK;
-}
-
-static void encode(record *r, slice raw, slice text, buf *out)
-{
-    size_t start = out->len;
-    for (slice line; slice_split(&text, '\n', &line);) {
-        slice words;
-        slice gap = {" ", text.at != NULL};
-        next_piece(&raw, &words, &gap);
-        add_escaped(r, line, out);
-        /* A line that lost all its text must go, since a blank one would end the cue. */
-        if (!line.len && (out->len == start || out->at[out->len - 1] == '\n'))
-            while (gap.len && !record_trim((slice){gap.at, 1}).len)
-                gap = (slice){gap.at + 1, gap.len - 1};
-        buf_add(out, gap.at, gap.len);
-    }
-    while (out->len > start && (out->at[out->len - 1] == '\n' || out->at[out->len - 1] == '\r'))
-        out->len--;
-}
-
-const record_format srt_format = {
-    .name = "srt", .measure = measure, .parse = parse, .decode = decode, .encode = encode};
-const record_format vtt_format = {
-    .name = "vtt", .measure = measure, .parse = parse, .decode = decode, .encode = encode};
+const record_format srt_format = {.name = "srt",
+                                  .measure = measure,
+                                  .parse = parse,
+                                  .decode = cue_text_decode,
+                                  .encode = cue_text_encode,
+                                  .has_marks = true};
+const record_format vtt_format = {.name = "vtt",
+                                  .measure = measure,
+                                  .parse = parse,
+                                  .decode = cue_text_decode,
+                                  .encode = cue_text_encode,
+                                  .has_marks = true};

@@ -80,6 +80,17 @@ static bool is_quoted(const record_layout *t, slice cell)
     return measure_quoted(t, cell, &len) == QUOTED;
 }
 
+/* Files that were joined with cat have their header again. */
+static bool is_header(const record *r)
+{
+    const record_layout *t = r->layout;
+    if (t->columns.n < 2)
+        return false;
+    slice header = {t->preamble.at + t->header_start, t->preamble.len - t->header_start};
+    size_t skipped = slice_starts_with(r->raw, "\uFEFF") ? strlen("\uFEFF") : 0;
+    return slice_equals((slice){r->raw.at + skipped, r->raw.len - skipped}, header);
+}
+
 static sayso_status parse(record *r, sayso_error *error)
 {
     const record_layout *t = r->layout;
@@ -95,7 +106,7 @@ static sayso_status parse(record *r, sayso_error *error)
         if (cell.len && !slice_equals(cell, slice_of("\"\"")))
             n_filled = r->fields.n;
     }
-    r->is_row = n_filled > 0;
+    r->is_row = n_filled > 0 && !is_header(r);
     if (t->n_columns && n_filled > t->n_columns)
         return error_set(error, SAYSO_ERROR_FORMAT, "the row has %zu cells, but the table has %zu",
                          n_filled, t->n_columns);
@@ -108,7 +119,7 @@ size_t table_find_column(const record_layout *layout, const char *name)
         if (strcmp(layout->columns.at[i], name) == 0)
             return i;
     for (size_t i = 0; i < layout->columns.n; i++)
-        if (record_names_match(slice_of(layout->columns.at[i]), slice_of(name)))
+        if (names_match(slice_of(layout->columns.at[i]), slice_of(name)))
             return i;
     char *end;
     size_t number = strtoul(name, &end, 10);
@@ -137,22 +148,81 @@ static sayso_status decode(record *r, slice raw, bool to_put_back, buf *out, say
     return SAYSO_OK;
 }
 
-static void add_cell(const record_layout *t, slice text, bool was_quoted, buf *out)
+/* ---- Writing ---- */
+
+/* The sign that makes a spreadsheet run a cell as a formula, or 0. "-5" and "-5 degrees" are safe.
+ */
+static char formula_sign(slice text)
 {
+    size_t pos = 0;
+    while (pos < text.len && (text.at[pos] == '\t' || text.at[pos] == '\r'))
+        pos++;
+    if (pos + 1 >= text.len || !text.at[pos] || !strchr("=+-@", text.at[pos]))
+        return '\0';
+    char sign = text.at[pos++];
+    size_t n_digits = 0;
+    for (; pos < text.len &&
+           (byte_is_digit(text.at[pos]) || strchr("$.,% ", text.at[pos]) || text.at[pos] & 0x80);
+         pos++)
+        n_digits += byte_is_digit(text.at[pos]);
+    bool is_amount = n_digits && (pos == text.len || !strchr("=+-*/^&<>(|!;", text.at[pos]));
+    return (char)(is_amount && (sign == '+' || sign == '-') ? '\0' : sign);
+}
+
+static size_t count_quotes(slice text)
+{
+    size_t n = 0;
+    for (size_t i = 0; i < text.len; i++)
+        n += text.at[i] == '"';
+    return n;
+}
+
+/* Whether a reader of CSV would take the text's first quote for a cell's, and run on into the next
+ * rows, where it would not have done so for the old text. */
+static bool newly_opens_quote(slice text, slice old)
+{
+    return slice_starts_with(text, "\"") &&
+           !(slice_starts_with(old, "\"") && count_quotes(old) == count_quotes(text));
+}
+
+/* Whether the next line break in the rest of an old cell is a CRLF. Past the last, `was` holds. */
+static bool next_is_crlf(slice *old, bool was)
+{
+    slice line;
+    if (!slice_split(old, '\n', &line) || !old->at)
+        return was;
+    return line.len && line.at[line.len - 1] == '\r';
+}
+
+/* `old` is the cell that the text was made from, as it was written. */
+static void add_cell(const record_layout *t, slice text, slice old, bool keeps_quotes, buf *out)
+{
+    bool was_quoted = is_quoted(t, old);
+    slice old_text = was_quoted ? record_trim(old) : old;
+    old_text = (slice){old_text.at + was_quoted, old_text.len - 2 * (size_t)was_quoted};
     bool would_split = has_byte(text, t->delimiter) || has_byte(text, '\n') || has_byte(text, '\r');
+    bool opens_quote = newly_opens_quote(text, was_quoted ? slice_of("") : old);
     bool quotes = t->quoting != QUOTING_NONE &&
-                  (was_quoted || would_split ||
+                  ((was_quoted && keeps_quotes) || would_split || opens_quote ||
                    (t->quoting == QUOTING_CSV ? has_byte(text, '"') : is_quoted(t, text)));
+    buf_add(out, "\"", quotes);
+    char sign = formula_sign(text);
+    if (sign && sign != formula_sign(old_text))
+        buf_add_byte(out, '\'');
+    else if (opens_quote && !quotes && count_quotes(text) % 2)
+        buf_add_byte(out, ' ');
     if (!quotes && !would_split) {
         buf_add(out, text.at, text.len);
         return;
     }
-    buf_add(out, "\"", quotes);
+    bool is_crlf = false;
     for (size_t i = 0; i < text.len; i++) {
         char byte = text.at[i];
         /* Without quotes there is no way to write these. */
         if (!quotes && (byte == t->delimiter || byte == '\n' || byte == '\r'))
             byte = ' ';
+        if (byte == '\n' && (is_crlf = next_is_crlf(&old, is_crlf)))
+            buf_add_byte(out, '\r');
         buf_add(out, "\"", quotes && byte == '"');
         buf_add_byte(out, byte);
     }
@@ -161,7 +231,7 @@ static void add_cell(const record_layout *t, slice text, bool was_quoted, buf *o
 
 static void encode(record *r, slice raw, slice text, buf *out)
 {
-    add_cell(r->layout, text, is_quoted(r->layout, raw), out);
+    add_cell(r->layout, text, raw, true, out);
 }
 
 static void add(record *r, const char *name, slice text, buf *out)
@@ -175,12 +245,14 @@ static void add(record *r, const char *name, slice text, buf *out)
     }
     /* The only cell of a row may have had a bare delimiter in it, which would now split it. */
     if (t->n_columns == 1 && !is_quoted(t, r->body) && has_byte(r->body, t->delimiter))
-        add_cell(t, r->body, true, out);
+        add_cell(t, r->body, r->body, false, out);
     else
         buf_add(out, r->body.at, r->body.len);
     for (size_t i = r->fields.n; i <= column; i++)
         buf_add_byte(out, t->delimiter);
-    add_cell(t, text, false, out);
+    slice source = slice_of("");
+    find(r, NULL, &source);
+    add_cell(t, text, source, false, out);
     buf_add(out, r->body.at + r->body.len, r->raw.len - r->body.len);
 }
 
@@ -195,7 +267,7 @@ void table_add_preamble(const record_layout *layout, const char *new_column, buf
     buf_add(out, all.at, end);
     if (new_column && layout->columns.n && table_find_column(layout, new_column) == SIZE_MAX) {
         buf_add_byte(out, layout->delimiter);
-        add_cell(layout, slice_of(new_column), false, out);
+        add_cell(layout, slice_of(new_column), slice_of(""), false, out);
     }
     buf_add(out, all.at + end, all.len - end);
 }

@@ -1,13 +1,10 @@
-/* Converting to UTF-8, and telling which encoding a text is in. */
+/* Converting to UTF-8. */
 #include "toolkit/io/charset.h"
 
-#include <stdio.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
 #include <unicode/utf16.h>
 
 #include "core/text/error.h"
-#include "core/text/limit.h"
 #include "core/text/utf8.h"
 #include "core/text/vec.h"
 
@@ -58,60 +55,4 @@ void charset_convert(charset *c, slice bytes, bool is_last, buf *out)
         if (U_FAILURE(code) && code != U_BUFFER_OVERFLOW_ERROR)
             buf_add_byte(out, '\xFF');
     }
-}
-
-/* In any script, the spaces and line ends of UTF-16 put zeros at every other place. */
-const char *charset_guess_wide(slice bytes)
-{
-    enum { SAMPLE_BYTES = 512, MIN_ZEROS = 4 };
-    size_t len = bytes.len < SAMPLE_BYTES ? bytes.len : SAMPLE_BYTES;
-    size_t n_zeros[2] = {0};
-    for (size_t i = 0; i < len; i++)
-        n_zeros[i % 2] += !bytes.at[i];
-    bool is_little = n_zeros[1] > n_zeros[0];
-    size_t most = n_zeros[is_little];
-    if (most < MIN_ZEROS || most < len / 16 || n_zeros[!is_little] > most / 8)
-        return NULL;
-    return is_little ? "UTF-16LE" : "UTF-16BE";
-}
-
-static bool is_mostly_invalid(slice bytes)
-{
-    size_t n_valid = 0;
-    size_t n_invalid = 0;
-    for (size_t pos = 0; pos < bytes.len; pos++) {
-        size_t end = pos + utf8_valid_prefix((slice){bytes.at + pos, bytes.len - pos});
-        for (; pos < end; pos++)
-            n_valid += (unsigned char)bytes.at[pos] >= 0xC0;
-        n_invalid += pos < bytes.len;
-    }
-    return n_invalid > n_valid;
-}
-
-const char *charset_guess(slice bytes)
-{
-    enum { MIN_CONFIDENCE = 15 };
-    bytes.len = bytes.len < LIMIT_BLOCK_BYTES ? bytes.len : LIMIT_BLOCK_BYTES;
-    if (!is_mostly_invalid(bytes))
-        return NULL;
-    UErrorCode code = U_ZERO_ERROR;
-    UCharsetDetector *detector = ucsdet_open(&code);
-    ucsdet_setText(detector, bytes.at, (int32_t)bytes.len, &code);
-    const UCharsetMatch *match = ucsdet_detect(detector, &code);
-    const char *name = match && ucsdet_getConfidence(match, &code) >= MIN_CONFIDENCE
-                           ? ucsdet_getName(match, &code) /* a literal of ICU's */
-                           : NULL;
-    ucsdet_close(detector);
-    /* Windows-1252 reads all that Latin-1 does, and is by far the commonest of all. */
-    bool is_unsure = !name || strncmp(name, "UTF", 3) == 0 || strncmp(name, "IBM", 3) == 0;
-    return is_unsure || strcmp(name, "ISO-8859-1") == 0 ? "windows-1252" : name;
-}
-
-void charset_add_hint(sayso_error *error, const char *guess)
-{
-    if (!error || !guess)
-        return;
-    size_t len = strlen(error->message);
-    (void)snprintf(error->message + len, sizeof error->message - len, "; the encoding is likely %s",
-                   guess);
 }

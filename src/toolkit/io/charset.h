@@ -16,14 +16,4 @@ void charset_close(charset *c);
  * where any other is. */
 void charset_convert(charset *c, slice bytes, bool is_last, buf *out);
 
-/* "UTF-16LE" or "UTF-16BE" if the zero bytes of a text without a byte order mark say so. */
-const char *charset_guess_wide(slice bytes);
-
-/* The likely encoding of a text that has more invalid sequences than valid ones beyond ASCII.
- * NULL for any other text: that is UTF-8, perhaps with some damage. */
-const char *charset_guess(slice bytes);
-
-/* Ends the message of an error of encoding with that guess, if there is one. */
-void charset_add_hint(sayso_error *error, const char *guess);
-
 #endif

@@ -195,6 +195,17 @@ static sayso_status read_expanded(input *in, buf *out, sayso_error *error)
     return status == SAYSO_OK && out->failed ? error_memory(error) : status;
 }
 
+/* Such bytes are valid UTF-8, and so would be misread in silence. */
+static bool is_full_of_nuls(slice bytes)
+{
+    enum { SAMPLE_BYTES = 512, MIN_NULS = 4 };
+    size_t len = bytes.len < SAMPLE_BYTES ? bytes.len : SAMPLE_BYTES;
+    size_t n = 0;
+    for (size_t i = 0; i < len; i++)
+        n += !bytes.at[i];
+    return n >= MIN_NULS && n >= len / 32;
+}
+
 /* Takes the byte order mark off, which wins over the name that was given. The encoding stays
  * undecided while a mark may be half read. */
 static sayso_status find_encoding(input *in, sayso_error *error)
@@ -217,9 +228,11 @@ static sayso_status find_encoding(input *in, sayso_error *error)
         encoding = found->kind;
         in->had_mark = true;
         buf_drop_front(&in->raw, found->bytes.len);
-    } else if (!name && !in->text.at) {
-        name = charset_guess_wide(raw);
-        encoding = INPUT_UTF16;
+    } else if (!name && !in->text.at && is_full_of_nuls(raw)) {
+        return error_set(
+            error, SAYSO_ERROR_ENCODING,
+            "%s:1: the text is full of NUL bytes, as UTF-16 without a byte order mark is",
+            in->name);
     }
     sayso_status status = name ? charset_open(name, &in->charset, error) : SAYSO_OK;
     in->encoding = in->charset ? encoding : INPUT_UTF8;

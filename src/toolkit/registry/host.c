@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "core/steps/step.h"
+#include "toolkit/formats/lexicon_file.h"
 #include "toolkit/io/file_error.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
@@ -34,18 +35,10 @@ sayso_status host_read_bytes(const char *path, bool (*is_enough)(slice bytes, co
     return cause ? file_error(error, "read", path, cause) : SAYSO_OK;
 }
 
-sayso_status host_read_lines(const char *path, line_taker *take, void *context, sayso_error *error)
+sayso_status host_read_lexicon(const char *path, line_taker *take, void *context,
+                               sayso_error *error)
 {
-    sayso_reader *reader;
-    sayso_status status = sayso_reader_open(path, NULL, &reader, error);
-    for (slice line; status == SAYSO_OK;) {
-        status = sayso_reader_next(reader, &line.at, &line.len, error);
-        if (status != SAYSO_OK || !line.at)
-            break;
-        status = take(context, line);
-    }
-    sayso_reader_free(reader);
-    return status;
+    return lexicon_file_read(path, take, context, error);
 }
 
 bool host_is_pipe(const char *path)

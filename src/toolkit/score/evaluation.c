@@ -94,12 +94,10 @@ static sayso_status read_all(sayso_evaluation *e, const char *reference,
         status = read_more_references(e, error);
     for (size_t i = 0; hypotheses && i < n && status == SAYSO_OK; i++)
         status = read_next(e, hypotheses[i], ROLE_HYPOTHESIS, error);
-    if (status == SAYSO_OK && !hypotheses &&
-        (status = read_next(e, reference, ROLE_HYPOTHESIS_COLUMN, error)) == SAYSO_OK) {
-        /* Segments of one recording may share its id, so the two are paired by position. */
-        e->transcripts.at[e->n_references].kind = TRANSCRIPT_LINES;
-    }
-    return status == SAYSO_OK ? transcript_pair(e->transcripts.at, e->transcripts.n, error)
+    if (status == SAYSO_OK && !hypotheses)
+        status = read_next(e, reference, ROLE_HYPOTHESIS_COLUMN, error);
+    const char *by = sayso_options_get(e->options, "pair-by");
+    return status == SAYSO_OK ? transcript_pair(e->transcripts.at, e->transcripts.n, by, error)
                               : status;
 }
 

@@ -1,41 +1,16 @@
 /* The lines of NIST's trn, stm and ctm files, and of Rev's nlp. */
 #include "toolkit/formats/transcript/transcript.h"
 
+#include <math.h>
+
 #include "core/text/error.h"
-
-static slice next_field(slice *rest)
-{
-    *rest = record_trim(*rest);
-    slice field = {rest->at, 0};
-    while (field.len < rest->len && field.at[field.len] != ' ' && field.at[field.len] != '\t')
-        field.len++;
-    *rest = (slice){rest->at + field.len, rest->len - field.len};
-    return field;
-}
-
-/* strtod() would follow the locale. */
-static bool parse_seconds(slice text, double *seconds)
-{
-    double scale = 0;
-    *seconds = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        if ((text.at[i] == '.' || text.at[i] == ',') && scale == 0)
-            scale = 1;
-        else if (text.at[i] < '0' || text.at[i] > '9')
-            return false;
-        else if (scale > 0)
-            *seconds += (text.at[i] - '0') * (scale /= 10);
-        else
-            *seconds = *seconds * 10 + (text.at[i] - '0');
-    }
-    return text.len > 0;
-}
+#include "toolkit/formats/nist.h"
 
 /* Stores words without their tags: "um;tag1" is "um", and "\;" is a semicolon. */
 static stretch store_untagged(transcript *t, slice text)
 {
     size_t start = t->strings.len;
-    for (slice word; (word = next_field(&text)).len;) {
+    for (slice word; (word = nist_next_field(&text)).len;) {
         buf_add(&t->strings, " ", t->strings.len > start);
         for (size_t i = 0; i < word.len && word.at[i] != ';'; i++) {
             i += word.at[i] == '\\' && i + 1 < word.len && word.at[i + 1] == ';';
@@ -62,13 +37,12 @@ stretch transcript_speaker_of(const transcript *t, stretch id)
 
 sayso_status transcript_add_trn(line_reader *r, slice line, sayso_error *error)
 {
-    const char *open = memrchr(line.at, '(', line.len);
-    if (!open || line.at[line.len - 1] != ')')
-        return error_set(error, SAYSO_ERROR_FORMAT,
-                         "a trn line must end with its id in parentheses");
-    slice text = {line.at, (size_t)(open - line.at)};
-    transcript_row row = {.text = transcript_store(r->to, record_trim(text))};
-    row.id = transcript_store(r->to, record_trim((slice){open + 1, line.len - text.len - 2}));
+    slice text;
+    slice id;
+    if (!nist_split_trn(line, &text, &id))
+        return error_set(error, SAYSO_ERROR_FORMAT, NIST_TRN_FAULT);
+    transcript_row row = {.text = transcript_store(r->to, text)};
+    row.id = transcript_store(r->to, id);
     row.group = transcript_speaker_of(r->to, row.id);
     row.group.len *= row.group.len < row.id.len;
     return add_row(r, row, error);
@@ -77,8 +51,8 @@ sayso_status transcript_add_trn(line_reader *r, slice line, sayso_error *error)
 static timed_row take_place(transcript *t, slice *line)
 {
     timed_row time = {.row = t->rows.n};
-    time.names[0] = transcript_store(t, next_field(line));
-    time.names[1] = transcript_store(t, next_field(line));
+    time.names[0] = transcript_store(t, nist_next_field(line));
+    time.names[1] = transcript_store(t, nist_next_field(line));
     return time;
 }
 
@@ -87,21 +61,17 @@ sayso_status transcript_add_stm(line_reader *r, slice line, sayso_error *error)
     transcript *t = r->to;
     slice start_of_line = line;
     timed_row time = take_place(t, &line);
-    transcript_row row = {.group = transcript_store(t, next_field(&line))};
-    slice start = next_field(&line);
-    if (!parse_seconds(start, &time.start) || !parse_seconds(next_field(&line), &time.end))
-        return error_set(error, SAYSO_ERROR_FORMAT,
-                         "an stm line needs a file, a channel, a speaker, a start and an end");
-    row.id = transcript_store(t, next_field(&start_of_line));
-    slice channel = next_field(&start_of_line);
+    transcript_row row = {.group = transcript_store(t, nist_next_field(&line))};
+    slice start = nist_next_field(&line);
+    if (!nist_read_seconds(start, &time.start) ||
+        !nist_read_seconds(nist_next_field(&line), &time.end))
+        return error_set(error, SAYSO_ERROR_FORMAT, NIST_STM_FAULT);
+    row.id = transcript_store(t, nist_next_field(&start_of_line));
+    slice channel = nist_next_field(&start_of_line);
     buf_printf(&t->strings, "-%.*s-%.*s", (int)channel.len, channel.at, (int)start.len, start.at);
     row.id.len = t->strings.len - row.id.start;
-    slice rest = line;
-    slice labels = next_field(&rest);
-    if (labels.len && *labels.at == '<' && labels.at[labels.len - 1] == '>')
-        line = rest;
-    bool is_ignored =
-        record_names_match(record_trim(line), slice_of("ignore_time_segment_in_scoring"));
+    line = nist_stm_text(line);
+    bool is_ignored = nist_is_ignored(line);
     time.row = is_ignored ? SIZE_MAX : time.row;
     row.text = store_untagged(t, line);
     if (!VEC_PUSH(t->times, time))
@@ -116,9 +86,9 @@ sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
     size_t n_stored = t->strings.len;
     timed_row time = take_place(t, &line);
     double duration = 0;
-    bool has_start = parse_seconds(next_field(&line), &time.start);
-    bool has_times = parse_seconds(next_field(&line), &duration) && has_start;
-    slice word = next_field(&line);
+    bool has_start = nist_read_seconds(nist_next_field(&line), &time.start);
+    bool has_times = nist_read_seconds(nist_next_field(&line), &duration) && has_start;
+    slice word = nist_next_field(&line);
     bool begins = slice_equals(word, slice_of("<ALT_BEGIN>"));
     bool ends = slice_equals(word, slice_of("<ALT_END>"));
     bool parts = slice_equals(word, slice_of("<ALT>"));
@@ -128,14 +98,14 @@ sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
         return error_set(error, SAYSO_ERROR_FORMAT,
                          "a ctm line needs a file, a channel, a start, a duration and a word");
     word = begins ? slice_of("{") : ends ? slice_of("}") : parts ? slice_of("/") : word;
-    time.end = has_times ? time.start + duration : -1;
+    time.end = has_times ? time.start + duration : NAN;
     if (!r->in_choice) {
         r->in_choice = begins;
         transcript_row row = {.id = time.names[0], .text = store_untagged(t, word)};
         return VEC_PUSH(t->times, time) ? add_row(r, row, error) : error_memory(error);
     }
     timed_row *first = &t->times.at[t->times.n - 1];
-    if (first->end < 0) {
+    if (isnan(first->end)) {
         first->start = time.start;
         first->end = time.end;
     }
@@ -152,9 +122,9 @@ sayso_status transcript_add_nlp(line_reader *r, slice line, sayso_error *error)
     size_t start = r->to->strings.len;
     size_t column = 1;
     for (slice cell; slice_split(&line, '|', &cell); column++) {
-        if (is_header && record_names_match(cell, slice_of("token")))
+        if (is_header && names_match(cell, slice_of("token")))
             r->token_column = column;
-        else if (is_header && record_names_match(cell, slice_of("punctuation")))
+        else if (is_header && names_match(cell, slice_of("punctuation")))
             r->punctuation_column = column;
         else if (!is_header && (column == r->token_column || column == r->punctuation_column))
             transcript_store(r->to, record_trim(cell));

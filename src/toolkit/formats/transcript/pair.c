@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "core/text/error.h"
-#include "core/text/key_set.h"
 #include "toolkit/formats/transcript/transcript.h"
 
 /* Adds a row's text to another's, which must be empty or the last thing stored. */
@@ -26,7 +25,7 @@ bool transcript_join(transcript *t)
         whole.id = t->rows.at[0].id;
     VEC_EACH (row, t->rows)
         append(t, &whole, row);
-    t->rows.n = t->times.n = 0;
+    t->rows.n = t->times.n = t->fields.n = 0;
     t->kind = TRANSCRIPT_WHOLE;
     return VEC_PUSH(t->rows, whole) && !t->strings.failed;
 }
@@ -150,80 +149,45 @@ static sayso_status pair_by_time(transcript *ref, transcript *hyp, transcript_ro
     return SAYSO_OK;
 }
 
-/* Numbers the ids of a transcript's rows, in `ids`, as the rows are numbered. */
-static sayso_status index_ids(const transcript *t, bool ignores_case, key_set *ids,
-                              sayso_error *error)
+static sayso_status pair_by_position(const transcript *ref, transcript *hyp, sayso_error *error)
 {
-    buf key = {0};
-    sayso_status status = SAYSO_OK;
-    for (size_t i = 0; i < t->rows.n && status == SAYSO_OK; i++) {
-        slice id = transcript_text(t, t->rows.at[i].id);
-        buf_clear(&key);
-        for (size_t pos = 0; pos < id.len; pos++)
-            buf_add_byte(&key, (char)(ignores_case ? lower(id.at[pos]) : id.at[pos]));
-        uint32_t first = key_set_add(ids, key.at, key.len);
-        if (key.failed || ids->failed)
-            status = error_memory(error);
-        else if (first != i && t->is_folder)
-            status = error_set(error, SAYSO_ERROR_FORMAT, "%s: two files are named \"%.*s\"",
-                               t->name.at, (int)id.len, id.at);
-        else if (first != i)
-            status = error_set(error, SAYSO_ERROR_FORMAT,
-                               "%s:%zu: the id \"%.*s\" is on line %zu too", t->name.at,
-                               t->rows.at[i].line, (int)id.len, id.at, t->rows.at[first].line);
-    }
-    buf_free(&key);
-    return status;
+    note_pairing(hyp, "position");
+    if (ref->rows.n == hyp->rows.n)
+        return SAYSO_OK;
+    return error_set(error, SAYSO_ERROR_FORMAT,
+                     "%s has %zu lines of text and %s has %zu; without ids on both sides, they "
+                     "are paired by position",
+                     ref->name.at, ref->rows.n, hyp->name.at, hyp->rows.n);
 }
 
-static sayso_status pair_by_id(const transcript *ref, transcript *hyp, transcript_row *rows,
-                               sayso_error *error)
-{
-    key_set ref_ids = {0};
-    key_set hyp_ids = {0};
-    bool ignores_case = ref->has_choices || hyp->has_choices;
-    sayso_status status = index_ids(ref, ignores_case, &ref_ids, error);
-    if (status == SAYSO_OK)
-        status = index_ids(hyp, ignores_case, &hyp_ids, error);
-    for (uint32_t i = 0, place; status == SAYSO_OK && i < hyp->rows.n; i++)
-        if (key_set_find(&ref_ids, key_set_at(&hyp_ids, i), &place))
-            rows[place] = hyp->rows.at[i];
-        else
-            note_extra(hyp, &hyp->rows.at[i]);
-    key_set_free(&ref_ids);
-    key_set_free(&hyp_ids);
-    return status;
-}
-
-static sayso_status pair(transcript *ref, transcript *hyp, sayso_error *error)
+static sayso_status pair(transcript *ref, transcript *hyp, const char *by, sayso_error *error)
 {
     bool are_whole = ref->kind == TRANSCRIPT_WHOLE && hyp->kind == TRANSCRIPT_WHOLE;
-    if (are_whole || ref->kind == TRANSCRIPT_LINES ||
-        (hyp->kind == TRANSCRIPT_LINES && (hyp->rows.n || ref->kind != TRANSCRIPT_IDS))) {
-        note_pairing(hyp, "position");
-        if (ref->rows.n == hyp->rows.n)
-            return SAYSO_OK;
-        return error_set(error, SAYSO_ERROR_FORMAT,
-                         "%s has %zu lines of text and %s has %zu; without ids on both sides, they "
-                         "are paired by position",
-                         ref->name.at, ref->rows.n, hyp->name.at, hyp->rows.n);
-    }
+    bool is_timed = hyp->kind == TRANSCRIPT_WORDS;
+    if (are_whole || hyp->shares_rows || !ref->rows.n ||
+        (!hyp->rows.n && ref->kind == TRANSCRIPT_LINES) ||
+        (by && !is_timed && strcmp(by, "position") == 0))
+        return pair_by_position(ref, hyp, error);
     transcript_row *rows = mem_new(ref->rows.n + 1, sizeof *rows);
     if (!rows)
         return error_memory(error);
     size_t n_given = hyp->rows.n;
-    note_pairing(hyp, hyp->kind == TRANSCRIPT_WORDS ? "time" : "id");
-    sayso_status status = hyp->kind == TRANSCRIPT_WORDS ? pair_by_time(ref, hyp, rows, error)
-                                                        : pair_by_id(ref, hyp, rows, error);
+    bool is_paired = true;
+    note_pairing(hyp, is_timed ? "time" : "id");
+    sayso_status status = is_timed  ? pair_by_time(ref, hyp, rows, error)
+                          : n_given ? transcript_pair_by_key(ref, hyp, by, rows, &is_paired, error)
+                                    : SAYSO_OK;
+    if (!is_paired) {
+        mem_free(rows);
+        return status == SAYSO_OK ? pair_by_position(ref, hyp, error) : status;
+    }
     replace_rows(hyp, rows, ref->rows.n);
     if (status != SAYSO_OK || !n_given || hyp->n_extra < n_given)
         return status;
     slice extra = transcript_text(hyp, hyp->first_extra);
-    return error_set(
-        error, SAYSO_ERROR_FORMAT,
-        "%s has none of the ids of %s, such as \"%.*s\"; if the lines have no ids, use "
-        "--format text",
-        ref->name.at, hyp->name.at, (int)extra.len, extra.at);
+    return error_set(error, SAYSO_ERROR_FORMAT,
+                     "%s has none of the recordings and channels of %s, such as \"%.*s\"",
+                     ref->name.at, hyp->name.at, (int)extra.len, extra.at);
 }
 
 /* Blank lines at the end of a file are utterances only as far as every other file reaches. */
@@ -241,7 +205,7 @@ static void drop_final_blanks(transcript *all, size_t n)
     }
 }
 
-sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error)
+sayso_status transcript_pair(transcript *all, size_t n, const char *by, sayso_error *error)
 {
     bool has_whole = false;
     for (transcript *t = all + 1; t < all + n; t++)
@@ -254,13 +218,15 @@ sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error)
             return error_memory(error);
         has_whole |= t->kind == TRANSCRIPT_WHOLE;
     }
-    drop_final_blanks(all, n);
     sayso_status status = SAYSO_OK;
+    for (transcript *t = all + 1; t < all + n && status == SAYSO_OK; t++)
+        status = transcript_find_ids(all, t, error);
+    drop_final_blanks(all, n);
     for (transcript *t = all; t < all + n && status == SAYSO_OK; t++) {
         if (has_whole && t->kind == TRANSCRIPT_LINES && !transcript_join(t))
             return error_memory(error);
         if (t > all)
-            status = pair(all, t, error);
+            status = pair(all, t, by, error);
     }
     return status;
 }

@@ -8,29 +8,20 @@
 #include "core/text/utf8.h"
 #include "toolkit/formats/json_document.h"
 #include "toolkit/formats/json_scan.h"
-#include "toolkit/formats/records.h"
+#include "toolkit/formats/nist.h"
 #include "toolkit/io/compression.h"
 #include "toolkit/io/file_error.h"
 #include "toolkit/io/folder.h"
 
 static const struct line_format {
-    const char *name;
+    const record_format *records;
     sayso_status (*add)(line_reader *r, slice line, sayso_error *error);
     transcript_kind kind;
     bool has_choices;
-} line_formats[] = {{"trn", transcript_add_trn, TRANSCRIPT_IDS, true},
-                    {"stm", transcript_add_stm, TRANSCRIPT_SEGMENTS, true},
-                    {"ctm", transcript_add_ctm, TRANSCRIPT_WORDS, true},
-                    {"nlp", transcript_add_nlp, TRANSCRIPT_WHOLE, false}};
-
-static const char *const reference_fields[] = {"reference", "ref", "target", "ground_truth", NULL};
-static const char *const hypothesis_fields[] = {"pred_text", "hypothesis", "hyp",    "prediction",
-                                                "pred",      "predicted",  "output", NULL};
-
-static bool is_hypothesis(transcript_role role)
-{
-    return role == ROLE_HYPOTHESIS || role == ROLE_HYPOTHESIS_COLUMN;
-}
+} line_formats[] = {{&trn_format, transcript_add_trn, TRANSCRIPT_IDS, true},
+                    {&stm_format, transcript_add_stm, TRANSCRIPT_SEGMENTS, true},
+                    {&ctm_format, transcript_add_ctm, TRANSCRIPT_WORDS, true},
+                    {&nlp_format, transcript_add_nlp, TRANSCRIPT_WHOLE, false}};
 
 /* Cuts the extension off a name, and gives it. */
 static slice cut_extension(slice *name)
@@ -59,30 +50,29 @@ static slice stem_of(const char *name, slice *extension)
 static const struct line_format *find_line_format(slice name)
 {
     for (size_t i = 0; i < COUNT_OF(line_formats); i++)
-        if (record_names_match(name, slice_of(line_formats[i].name)))
+        if (names_match(name, slice_of(line_formats[i].records->name)))
             return &line_formats[i];
     return NULL;
 }
 
-static sayso_status read_lines(transcript *t, const struct line_format *format,
-                               const sayso_options *options, sayso_error *error)
+static sayso_status read_lines(transcript *t, const struct line_format *format, records *file,
+                               sayso_error *error)
 {
-    sayso_reader *file;
     line_reader reader = {.to = t};
-    slice line;
+    record *row;
+    sayso_status status;
     t->kind = format->kind;
     t->has_choices = format->has_choices;
-    sayso_status status = sayso_reader_open(t->name.at, options, &file, error);
-    while (status == SAYSO_OK &&
-           (status = sayso_reader_next(file, &line.at, &line.len, error)) == SAYSO_OK && line.at) {
-        sayso_error cause;
-        reader.line++;
-        line = record_trim(line);
-        bool is_comment = format->has_choices && line.len > 1 && memcmp(line.at, ";;", 2) == 0;
-        if (line.len && !is_comment && (status = format->add(&reader, line, &cause)) != SAYSO_OK)
-            error_describe(error, status, "%s:%zu: %s", t->name.at, reader.line, cause.message);
+    file->layout.format = &text_format;
+    while ((status = records_next(file, &row, error)) == SAYSO_OK && row) {
+        slice line = record_trim(row->body);
+        reader.line = row->line;
+        if (line.len && !(format->has_choices && nist_is_comment(line)) &&
+            (status = format->add(&reader, line, error)) != SAYSO_OK) {
+            input_name_line(error, t->name.at, row->line);
+            break;
+        }
     }
-    sayso_reader_free(file);
     if (status == SAYSO_OK && reader.in_choice)
         return error_set(error, SAYSO_ERROR_FORMAT, "%s: <ALT_BEGIN> has no <ALT_END>", t->name.at);
     return status;
@@ -117,7 +107,7 @@ static sayso_status read_whisper(transcript *t, slice root, sayso_error *error)
     return status;
 }
 
-static sayso_status lacks_hypotheses(const char *name, sayso_error *error)
+sayso_status transcript_lacks_hypotheses(const char *name, sayso_error *error)
 {
     return error_set(error, SAYSO_ERROR_USAGE,
                      "%s has no field of hypotheses, such as pred_text; name a second file, "
@@ -125,88 +115,40 @@ static sayso_status lacks_hypotheses(const char *name, sayso_error *error)
                      name);
 }
 
-/* Whether a row has this field, even if its value is JSON's null. */
-static bool has_field(record *row, const char *name)
-{
-    slice raw;
-    VEC_EACH (field, row->fields)
-        if (row->layout->format == &jsonl_format &&
-            slice_equals((slice){field->name.at + 1, field->name.len - 2}, slice_of(name)))
-            return true;
-    return record_find(row, name, &raw);
-}
-
-/* Sets *field, from the first row, where the user has named none. NULL is the layout's choice. */
-static sayso_status choose_field(record *row, transcript_role role, const char **field,
-                                 sayso_error *error)
-{
-    static const char *const numbers[] = {"1", "2", "3"};
-    const record_layout *layout = row->layout;
-    for (const char *const *name = is_hypothesis(role) ? hypothesis_fields : reference_fields;
-         *name && !*field; name++)
-        if (has_field(row, *name))
-            *field = *name;
-    if (*field || role < ROLE_REFERENCE_COLUMN)
-        return SAYSO_OK;
-    if (!layout->columns.n && (layout->n_columns == 2 || layout->n_columns == 3))
-        *field = numbers[layout->n_columns - 2 + is_hypothesis(role)];
-    else if (is_hypothesis(role))
-        return lacks_hypotheses(layout->name, error);
-    return SAYSO_OK;
-}
-
-static sayso_status add_record(transcript *t, record *row, transcript_role role, const char *field,
-                               const char *group, sayso_error *error)
-{
-    transcript_row added = {.id.start = t->strings.len, .line = row->line};
-    bool has_id = row->layout->format != &text_format && record_get_id(row, &t->strings);
-    if (!t->rows.n && has_id && t->kind != TRANSCRIPT_WHOLE)
-        t->kind = TRANSCRIPT_IDS;
-    if (!has_id && t->kind == TRANSCRIPT_IDS)
-        return error_set(error, SAYSO_ERROR_FORMAT, "the row has no id, though the first has one");
-    added.text.start = t->strings.len;
-    added.id.len = added.text.start - added.id.start;
-    slice raw;
-    const char *name = field ? field : row->layout->text_field.at;
-    if (is_hypothesis(role) && row->layout->format == &jsonl_format && name &&
-        !record_find(row, name, &raw) && has_field(row, name))
-        added.line = 0;
-    sayso_status status = added.line ? record_get(row, field, &t->strings, error) : SAYSO_OK;
-    added.group.start = t->strings.len;
-    added.text.len = added.group.start - added.text.start;
-    if (group && has_id && strcmp(group, "speaker") == 0 && !record_find(row, group, &raw)) {
-        added.group = transcript_speaker_of(t, added.id);
-    } else if (group && status == SAYSO_OK) {
-        status = record_get(row, group, &t->strings, error);
-        added.group.len = t->strings.len - added.group.start;
-    }
-    return status == SAYSO_OK && !VEC_PUSH(t->rows, added) ? error_memory(error) : status;
-}
-
-static sayso_status read_records(transcript *t, transcript_role role, const sayso_options *options,
+/* `format` is what the file's name or the options say, if it is one of NIST's. */
+static sayso_status read_records(transcript *t, const struct line_format *format,
+                                 transcript_role role, const sayso_options *options,
                                  sayso_error *error)
 {
     records_setup setup;
     records file = {0};
-    record *row;
-    sayso_status status = records_setup_read(&setup, options, error);
-    const char *field = is_hypothesis(role) ? sayso_options_get(options, "hyp-field") : NULL;
-    if (field || role == ROLE_HYPOTHESIS_COLUMN)
-        setup.field = field;
-    field = setup.field;
-    if (status == SAYSO_OK)
+    sayso_options *own;
+    sayso_status status = options_copy(options, &own, error);
+    if (status == SAYSO_OK && format)
+        status = sayso_options_set(own, "format", "text", error);
+    if (status == SAYSO_OK && (status = records_setup_read(&setup, own, error)) == SAYSO_OK) {
+        const char *hyp_field = sayso_options_get(options, "hyp-field");
+        if (hyp_field && (role == ROLE_HYPOTHESIS || (role > ROLE_HYPOTHESIS && !setup.field)))
+            setup.field = hyp_field;
+        setup.is_transcript = true;
+        t->may_have_ids = !setup.format;
         status = records_open(&file, t->name.at, &setup, error);
-    if (file.layout.format == &srt_format || file.layout.format == &vtt_format)
-        t->kind = TRANSCRIPT_WHOLE;
-    const char *group = is_hypothesis(role) ? NULL : sayso_options_get(options, "by");
-    while (status == SAYSO_OK && (status = records_next(&file, &row, error)) == SAYSO_OK && row) {
-        sayso_error cause;
-        if (!t->rows.n && (status = choose_field(row, role, &field, error)) != SAYSO_OK)
-            break;
-        if ((status = add_record(t, row, role, field, group, &cause)) != SAYSO_OK)
-            error_describe(error, status, "%s:%zu: %s", file.layout.name, row->line, cause.message);
+    }
+    if (status == SAYSO_OK) {
+        const record_format *found = file.layout.format;
+        t->may_have_ids &= found == &text_format;
+        format = format ? format : find_line_format(slice_of(found->name));
+        if ((format || found->has_marks) && role >= ROLE_REFERENCE_COLUMN)
+            status = transcript_lacks_hypotheses(t->name.at, error);
+        else if (format)
+            status = read_lines(t, format, &file, error);
+        else if (found->has_marks)
+            status = transcript_read_captions(t, &file, error);
+        else
+            status = transcript_read_rows(t, &file, role, options, error);
     }
     records_close(&file);
+    sayso_options_free(own);
     return status;
 }
 
@@ -221,21 +163,19 @@ static sayso_status read_file(transcript *t, transcript_role role, const sayso_o
     const struct line_format *format = find_line_format(name);
     bool is_whisper = slice_equals(name, slice_of("whisper"));
     buf root = {0};
-    if (role == ROLE_HYPOTHESIS_COLUMN && (format || is_whisper))
-        return lacks_hypotheses(t->name.at, error);
+    if (role == ROLE_HYPOTHESIS_COLUMN && is_whisper)
+        return transcript_lacks_hypotheses(t->name.at, error);
     sayso_status status = SAYSO_OK;
 
     /* NeMo's manifests are JSON Lines, and are called .json too. */
-    if (is_whisper || (record_names_match(name, slice_of("json")) && role < ROLE_REFERENCE_COLUMN &&
+    if (is_whisper || (names_match(name, slice_of("json")) && role < ROLE_REFERENCE_COLUMN &&
                        strcmp(t->name.at, "-") != 0))
         status = json_document_read(t->name.at, options, &root, error);
     if (status == SAYSO_OK && root.len &&
         (is_whisper || !json_member(buf_slice(&root), "audio_filepath").at))
         status = read_whisper(t, buf_slice(&root), error);
-    else if (format)
-        status = read_lines(t, format, options, error);
     else if (!is_whisper && status != SAYSO_ERROR_MEMORY)
-        status = read_records(t, role, options, error);
+        status = read_records(t, format, role, options, error);
     buf_free(&root);
 
     if (status == SAYSO_OK && t->kind == TRANSCRIPT_WHOLE) {
@@ -299,7 +239,8 @@ sayso_status transcript_read(transcript *t, const char *path, transcript_role ro
                              const sayso_options *options, sayso_error *error)
 {
     sayso_options *own;
-    const char *format = is_hypothesis(role) ? sayso_options_get(options, "hyp-format") : NULL;
+    const char *format =
+        transcript_is_hypothesis(role) ? sayso_options_get(options, "hyp-format") : NULL;
     buf_add_string(&t->name, path);
     buf_string(&t->name);
     if (t->name.failed || !t->name.len)
@@ -319,4 +260,6 @@ void transcript_free(transcript *t)
     buf_free(&t->strings);
     VEC_FREE(t->rows);
     VEC_FREE(t->times);
+    VEC_FREE(t->fields);
+    VEC_FREE(t->values);
 }

@@ -2,7 +2,7 @@
 #ifndef SAYSO_TOOLKIT_FORMATS_TRANSCRIPT_TRANSCRIPT_H
 #define SAYSO_TOOLKIT_FORMATS_TRANSCRIPT_TRANSCRIPT_H
 
-#include "toolkit/formats/record.h"
+#include "toolkit/formats/records.h"
 
 /* A part of transcript.strings. */
 typedef struct stretch {
@@ -30,6 +30,8 @@ typedef enum transcript_kind {
     TRANSCRIPT_WORDS     /* ctm */
 } transcript_kind;
 
+enum { TRANSCRIPT_MAX_FIELDS = 16 };
+
 /* Zeros at first. */
 typedef struct transcript {
     buf name, strings;
@@ -38,6 +40,13 @@ typedef struct transcript {
     bool has_choices; /* "{ a / b }" and "(uh)" are NIST's markup; and ids ignore case */
     VEC(transcript_row) rows;
     VEC(timed_row) times;
+
+    /* What the rows may be paired by. */
+    stretch id_name;     /* empty if the format has no names */
+    VEC(stretch) fields; /* the names of the others */
+    VEC(stretch) values; /* of those, for each row in turn */
+    bool shares_rows;    /* with the references: the two are columns of one file */
+    bool may_have_ids;   /* it was taken for plain lines for want of evidence */
 
     /* How transcript_pair() found its rows' references: "position", "time", or fields' names. */
     char paired_by[96];
@@ -53,6 +62,11 @@ typedef enum transcript_role {
     ROLE_REFERENCE_COLUMN, /* these two read a file that holds both */
     ROLE_HYPOTHESIS_COLUMN
 } transcript_role;
+
+static inline bool transcript_is_hypothesis(transcript_role role)
+{
+    return role == ROLE_HYPOTHESIS || role == ROLE_HYPOTHESIS_COLUMN;
+}
 
 static inline slice transcript_text(const transcript *t, stretch s)
 {
@@ -72,8 +86,16 @@ sayso_status transcript_read(transcript *t, const char *path, transcript_role ro
 
 void transcript_free(transcript *t);
 
-/* ---- transcript_nist.c: each adds one line of its format, and words an error without a place ----
- */
+/* The error for a file that was to hold both sides, and cannot. */
+sayso_status transcript_lacks_hypotheses(const char *name, sayso_error *error);
+
+/* ---- rows.c and captions.c: each reads the rest of an open file ---- */
+
+sayso_status transcript_read_rows(transcript *t, records *file, transcript_role role,
+                                  const sayso_options *options, sayso_error *error);
+sayso_status transcript_read_captions(transcript *t, records *file, sayso_error *error);
+
+/* ---- nist.c: each adds one line of its format, and words an error without a place ---- */
 
 typedef struct line_reader {
     transcript *to;
@@ -91,12 +113,25 @@ sayso_status transcript_add_nlp(line_reader *r, slice line, sayso_error *error);
 /* The speaker that an id such as "spk7-0012" starts with; all of it, if it has no such part. */
 stretch transcript_speaker_of(const transcript *t, stretch id);
 
-/* ---- transcript_pair.c ---- */
+/* ---- bare_ids.c ---- */
+
+/* Takes the ids off plain lines, if the other side shows that they are ids. */
+sayso_status transcript_find_ids(transcript *ref, transcript *hyp, sayso_error *error);
+
+/* ---- keys.c ---- */
+
+/* Puts each row of `hyp` at its reference's place in `rows`, unless the two share no key. `given`
+ * names its fields, or is NULL. Neither side is empty. */
+sayso_status transcript_pair_by_key(const transcript *ref, transcript *hyp, const char *given,
+                                    transcript_row *rows, bool *is_paired, sayso_error *error);
+
+/* ---- pair.c ---- */
 
 /* Makes one row of all, in their order. False if memory ran out. */
 bool transcript_join(transcript *t);
 
-/* Gives each of the others one row for each row of the first, in its order. */
-sayso_status transcript_pair(transcript *all, size_t n, sayso_error *error);
+/* Gives each of the others one row for each row of the first, in its order. `by` is the
+ * option "pair-by". */
+sayso_status transcript_pair(transcript *all, size_t n, const char *by, sayso_error *error);
 
 #endif

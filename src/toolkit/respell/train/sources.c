@@ -7,7 +7,7 @@
 #include "core/text/nfc.h"
 #include "core/text/options.h"
 #include "core/text/utf8.h"
-#include "toolkit/formats/record.h"
+#include "toolkit/formats/sheet.h"
 #include "toolkit/respell/habits.h"
 #include "toolkit/respell/train/lessons.h"
 
@@ -36,6 +36,13 @@ typedef sayso_status row_reader(source *s, slice row);
 static sayso_status fault(const source *s, sayso_status status, const char *cause)
 {
     return error_set(s->error, status, "%s:%zu: %s", s->path, s->line, cause);
+}
+
+static void source_free(source *s)
+{
+    nfc_free(&s->unit);
+    buf_free(&s->composed);
+    buf_free(&s->unquoted);
 }
 
 static bool is_blank(slice text)
@@ -101,7 +108,6 @@ static sayso_status split_pair(const source *s, slice row, slice *raw, slice *st
 static sayso_status read_sentence_pair(source *s, slice row)
 {
     slice raw, standard;
-    row = unquote(s, row);
     if (is_blank(row))
         return SAYSO_OK;
     sayso_status status = split_pair(s, row, &raw, &standard);
@@ -179,9 +185,51 @@ static sayso_status read_file(lessons *l, const sayso_options *options, const ch
             status = error_memory(error);
     }
     sayso_reader_free(file);
-    nfc_free(&s.unit);
-    buf_free(&s.composed);
-    buf_free(&s.unquoted);
+    source_free(&s);
+    return status;
+}
+
+/* Makes a row of the cells that count, with tabs between them. Without a header, all do. */
+static slice join_cells(source *s, const sheet *file)
+{
+    bool goes_by_names = file->file.layout.columns.n || file->file.layout.format != &table_format;
+    buf *row = &s->unquoted;
+    buf_clear(row);
+    for (size_t i = 0; i < (goes_by_names ? 2 : file->row->fields.n); i++) {
+        buf_add(row, "\t", i > 0);
+        size_t pos = row->len;
+        if (i < 2)
+            buf_add(row, sheet_cell(file, i).at, sheet_cell(file, i).len);
+        else
+            sheet_add_cell(file, i + 1, row);
+        for (; pos < row->len; pos++)
+            row->at[pos] = (char)(strchr("\t\r\n", row->at[pos]) ? ' ' : row->at[pos]);
+    }
+    s->l->failed |= row->failed;
+    return buf_slice(row);
+}
+
+static sayso_status read_sentence_pairs(lessons *l, const sayso_options *options,
+                                        sayso_error *error)
+{
+    static const sheet_kind pairs = {
+        .names = {" raw noisy typed informal original input source src before ",
+                  " standard normalized normalised norm clean corrected correct output target tgt "
+                  "after "},
+        .places = {1, 2}};
+    source s = {.l = l, .path = sayso_options_get(options, "pairs"), .error = error};
+    if (!s.path)
+        return SAYSO_OK;
+    sheet file;
+    sayso_status status = sheet_open(&file, s.path, &pairs, options, error);
+    while (status == SAYSO_OK && (status = sheet_next(&file, error)) == SAYSO_OK && file.row) {
+        s.line = file.row->line;
+        status = read_sentence_pair(&s, compose(&s, join_cells(&s, &file)));
+        if (status == SAYSO_OK && l->failed)
+            status = error_memory(error);
+    }
+    sheet_close(&file);
+    source_free(&s);
     return status;
 }
 
@@ -323,8 +371,8 @@ sayso_status lessons_read(lessons *l, const sayso_options *options, sayso_error 
     habits h = {0};
     sayso_status status = makes_noise ? habits_read(&h, options, error) : SAYSO_OK;
     if (status == SAYSO_OK)
-        status = read_file(l, options, "pairs", has_tokens ? read_token_pair : read_sentence_pair,
-                           error);
+        status = has_tokens ? read_file(l, options, "pairs", read_token_pair, error)
+                            : read_sentence_pairs(l, options, error);
     if (status == SAYSO_OK && pairs && !l->all.n)
         status = error_set(error, SAYSO_ERROR_FORMAT, "%s: there are no pairs in it", pairs);
     if (status == SAYSO_OK)
