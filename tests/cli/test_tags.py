@@ -48,6 +48,8 @@ class Tags(CommandTest):
         self.assertEqual(self.output("check", stdin="<unk> 5\tless than unk greater than five\n"
                                                     "<unk> 5\t<unk> five\n"),
                          "fixed\t<unk> five\nok\t<unk> five\n")
+        arcs = self.output("readings", "--fst", "-t", "A,<UNK>5 [noise]").splitlines()[:4]
+        self.assertEqual([arc.split("\t")[2] for arc in arcs], ["a", "<UNK>", "five", "[noise]"])
         self.assertNotIn('"<"', self.output("explain", "-t", "<unk> 5"))
 
     def test_a_tag_is_no_word_and_is_not_split(self):

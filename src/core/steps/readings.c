@@ -140,6 +140,22 @@ static bool put_lists(const settings *s, lister *r, slice line, step_io *io)
     return true;
 }
 
+/* As words_split(), but a tag stays as it is: a recognizer's symbols have "<unk>". */
+static void split_around_tags(void *splitter, slice text, buf *out)
+{
+    size_t start = 0;
+    for (size_t pos = 0, len; pos < text.len; pos += len ? len : 1) {
+        if (!(len = tag_len(text, pos, true)))
+            continue;
+        words_split(splitter, (slice){text.at + start, pos - start}, out);
+        buf_add_byte(out, ' ');
+        for (start = pos; start < pos + len; start++)
+            buf_add_byte(out, (char)(text.at[start] == '\t' ? ' ' : text.at[start]));
+        buf_add_byte(out, ' ');
+    }
+    words_split(splitter, (slice){text.at + start, text.len - start}, out);
+}
+
 /* The line's own end makes the empty line that parts it from the next, as in Kaldi's archives. */
 static void put_fst(lister *r, slice line, step_io *io)
 {
@@ -158,7 +174,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
 {
     const settings *s = step;
     lister *r = state;
-    r->lattice.normalize = s->as_fst ? words_split : NULL;
+    r->lattice.normalize = s->as_fst ? split_around_tags : NULL;
     r->lattice.context = &r->splitter;
     for (slice line; step_next_line(io, &line); step_end_line(io)) {
         sayso_status status = lattice_build(&r->lattice, s->lang, line, error);
