@@ -15,6 +15,10 @@ quoting. In an expected text ⟨a|b⟩ means either, and further columns are alt
     DIR/graphemes/LANG/SET.tsv  word, its graphemes
     DIR/pairs/SET.tsv           same or differ, language, kind, two texts
     DIR/score/LANG/SET.tsv      id, reference, a system's output
+    DIR/homophones/LANG/SET.tsv the same
+    DIR/latin/LANG/SET.tsv      a word as typed in Latin letters, the word in its own
+    DIR/romanize/LANG/SET.tsv   a word, its ISO 15919
+    DIR/cases/SET.toml          tables of files, run (a shell command), has and lacks
     DIR/text/LANG.txt           running text
 """
 from __future__ import annotations
@@ -22,6 +26,7 @@ from __future__ import annotations
 import argparse
 import collections
 import fnmatch
+import functools
 import itertools
 import json
 import os
@@ -32,6 +37,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -63,6 +69,11 @@ ETHIOPIC = {start + order: same + order for order in range(7) for start, same in
              (0x1210, 0x1200), (0x12D0, 0x12A0))}
 ETHIOPIC.update({ord(a): ord(b) for a, b in zip("ሃሓኃኣዓ", "ሀሀሀአአ")})
 CHOICE = re.compile("⟨(.*?)⟩")
+DECIMAL_COMMA = "de es fr it nl pl pt ru sv vi".split()
+# What a case may call beside sayso: the word errors, as "1 of 5", or else score's message.
+CASE_PRELUDE = """errors() { sayso score --json "$@" | python3 -c 'import json, sys
+for line in sys.stdin: print("%(word_errors)d of %(words)d" % json.loads(line)["systems"][0])'; }
+"""
 
 
 class Bench:
@@ -73,7 +84,17 @@ class Bench:
         self.data: Path = args.data
         self.globs: list[str] = args.glob or ["*"]
         self.max_misses: int = args.misses
+        self.seed: int = args.seed
         self.scratch = scratch
+
+    @functools.cached_property
+    def languages(self) -> list[str]:
+        """The tags that have a grammar."""
+        rows = map(str.split, self.run("languages").splitlines()[1:])
+        return [row[0] for row in rows if "speak" in row]
+
+    def speaks(self, lang: str) -> bool:
+        return lang.split("-")[0] in self.languages
 
     def wanted(self, name: str) -> bool:
         return any(fnmatch.fnmatch(name, glob) for glob in self.globs)
@@ -110,9 +131,10 @@ class Bench:
                        self.file("ref.txt", refs), self.file("hyp.txt", hyps))
         return json.loads(out)["systems"][0]
 
-    def errors(self, lang: str, refs: list[str], hyps: list[str]) -> list[int]:
+    def errors(self, lang: str, refs: list[str], hyps: list[str],
+               *flags: object) -> list[int]:
         log = self.scratch / "utterances.jsonl"
-        self.score(lang, refs, hyps, "--utterances", log)
+        self.score(lang, refs, hyps, "--utterances", log, *flags)
         return [json.loads(line)["word_errors"] for line in lines_of(log)]
 
     def share(self, oks: list[bool], *columns: list[str]) -> float:
@@ -154,7 +176,7 @@ def strict(text: str) -> str:
 def fair(text: str, lang: str) -> str:
     """strict(), and blind to house style: spacing, "and", oh or zero, spelling."""
     text = strict(text)
-    if lang == "en":
+    if lang[:2] == "en":
         text = re.sub(r"\b(oh|zero)\b", "o", AND_IN_NUMBER.sub("", text))
         text = text.replace("misses", "missus")
     else:
@@ -194,33 +216,125 @@ def corrupted(rows: list[Row]) -> list[tuple[str, str, str]]:
     return found
 
 
-def speak(bench: Bench) -> Results:
-    """Percent of sentences read entirely right, by the fair and the strict rule."""
+def judged(lang: str, rows: list[Row], got: list[str]) -> tuple[list[bool], list[bool]]:
+    """Which outputs are right, by the strict and by the fair rule."""
     def words(text: str) -> list[str]:
         return ["o" if word == "oh" else word for word in strict(text).split()]
 
+    gold = [readings(with_titles(r) if lang == "en" else r) for r in rows]
+    exact = [words(out) in map(words, golds) for out, golds in zip(got, gold)]
+    return exact, [
+        ok or (row[0] != "keep" and fair(out, lang) in (fair(g, lang) for g in golds))
+        for row, out, golds, ok in zip(rows, got, gold, exact)]
+
+
+def speak(bench: Bench) -> Results:
+    """Percent of sentences read entirely right, by the fair and the strict rule."""
     for name, path in bench.sets("speak", "*/*.tsv"):
         lang, rows = language(name), rows_of(path)
-        got = bench.map(column(rows, 1), "speak", "-l", lang)
-        gold = [readings(with_titles(r) if lang == "en" else r) for r in rows]
-        exact = [words(out) in map(words, golds) for out, golds in zip(got, gold)]
-        oks = [ok or (row[0] != "keep" and fair(out, lang) in (fair(g, lang) for g in golds))
-               for row, out, golds, ok in zip(rows, got, gold, exact)]
+        got = bench.map(column(rows, 1), "speak", "-l", lang) if bench.speaks(lang) \
+            else column(rows, 1)
+        exact, oks = judged(lang, rows, got)
         yield name, {"rows": len(rows), "strict": 100 * sum(exact) / len(rows),
                      "fair": bench.share(oks, column(rows, 1), got, column(rows, 2))}
+
+
+def guesses(bench: Bench) -> Results:
+    """Percent of misread sentences in which a span is marked as a guess, and of the others."""
+    for name, path in bench.sets("speak", "*/*.tsv"):
+        lang, rows = language(name), rows_of(path)
+        if not bench.speaks(lang):
+            continue
+        got = list(map(json.loads, bench.map(column(rows, 1), "speak", "-l", lang, "--json")))
+        oks = judged(lang, rows, [x["output"] for x in got])[1]
+        marks = [any("ambiguous_with" in span or "last_resort" in span for span in x["spans"])
+                 for x in got]
+        wrong = [mark for mark, ok in zip(marks, oks) if not ok]
+        right = [mark for mark, ok in zip(marks, oks) if ok]
+        if wrong and right:
+            yield name, {"misread": len(wrong), "caught": 100 * statistics.mean(wrong),
+                         "alarms": 100 * statistics.mean(right)}
+
+
+def values(bench: Bench) -> Results:
+    """Probes that need no gold, in every language that speaks. Percent of them in which:
+    apart, two different values are not said alike; whole, no sign is left between two
+    spoken numbers and a grouping space changes nothing; native, no English name of a sign
+    is said; back, write restores the digits or leaves the words."""
+    def comes_back(number: str, text: str) -> bool:
+        runs = ["".join(str(int(c)) for c in run) for run in re.findall(r"\d+", text)]
+        return "".join(runs) == number.replace(":", "") or set(runs) <= set(number.split(":"))
+
+    rng = random.Random(bench.seed)
+    a, b, c = rng.sample(range(2, 10), 3)
+    raised = "⁰¹²³⁴⁵⁶⁷⁸⁹"[a]
+    amounts = [form.format(a=a, b=b, c=c) for form in (
+        "{a}", "{a}{b}", "0.{a}", "{a},{b}", "{a} °C", "{a}%", "${a}", "€{a}00", "{a} kg",
+        "{a}k", "{a}.{b}M", "{a}x", "{a}0s", "½", "3/4", "{a} 1/2", "{a}{b}{c}{a}{b}")]
+    unlike = [(sign + x, x) for sign in "-−–" for x in amounts] + [
+        (f"{a}{sign}{b}{unit}", f"{a} {b}{unit}") for sign in ".," for unit in (" mg", "%")
+    ] + [(f"{a}.{b}", f"{a} {b}"), (f"10⁻{raised}", f"10{raised}"), (f"{a}²", f"{a} 2")]
+    tokens = [x for x in amounts if not x.isdecimal()] + [
+        f"{a}.{b}", f"{a}.{b}{c}", f"{a}{b},{c}", f"{a}.{b}{c}{a}", f"{a},{b}{c}{a}", f"{a}.{b}%",
+        f"1.{a}00.000", f"1,{a}00,000", f"{a}{b}/{c}{a}", f"{a}:{b}", f"1{a}.30", f"{a}~{b}",
+        f"10⁻{raised}", f"±{a}", f"{a}×{b}", f"{a}‰", f"≈{a}", f"≤{a}", f"{a}+"]
+    grouped = [(f"{a}00{space}000", f"{a}00000") for space in " \u00a0\u202f"]
+    numbers = [str(n) for n in (*range(11, 21), *rng.sample(range(21, 10000), 40)) if n % 100] + [
+        f"{rng.randrange(1, 13)}:{rng.randrange(10, 60)}" for _ in range(30)]
+    english = re.compile(r"\b(sign|superscript|solidus|operator|vulgar|almost|than)\b")
+
+    for lang in filter(bench.wanted, bench.languages):
+        def say(texts: Iterable[str]) -> list[str]:
+            spoken = bench.map([f"… {x} …" for x in texts], "speak", "-l", lang)
+            return [x.strip("… ") for x in spoken]
+
+        one, other = (say(side) for side in zip(*unlike))
+        apart = [fair(x, lang) != fair(y, lang) for x, y in zip(one, other)]
+        said, (spaced, plain) = say(tokens), (say(side) for side in zip(*grouped))
+        whole = [not re.search(r"\S[.,:/]\S", x) for x in said] + [
+            fair(x, lang) == fair(y, lang) for x, y in zip(spaced, plain)]
+        written = bench.map(say(numbers), "write", "-l", lang)
+        yield lang, {
+            "apart": bench.share(apart, [x for x, _ in unlike], one),
+            "whole": bench.share(whole, tokens + [x for x, _ in grouped], said + spaced),
+            "native": 100 if lang[:2] == "en" else
+            bench.share([not english.search(x) for x in said], tokens, said),
+            "back": bench.share(list(map(comes_back, numbers, written)), numbers, written)}
+
+
+def cases(bench: Bench) -> Results:
+    """Percent of small command-line cases whose output, in lower case and with single
+    spaces, matches every pattern of `has` and none of `lacks`."""
+    path_variable = f"{Path(bench.sayso).resolve().parent}{os.pathsep}{os.environ['PATH']}"
+    for name, path in bench.sets("cases", "*.toml"):
+        table, oks, outputs = tomllib.loads(path.read_text(encoding="utf-8")), [], []
+        for case in table.values():
+            folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+            for file, text in case.get("files", {}).items():
+                (folder / file).parent.mkdir(exist_ok=True)
+                (folder / file).write_bytes(text.encode())
+            done = subprocess.run(
+                ["bash", "-c", CASE_PRELUDE + case["run"]], cwd=folder, stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT, env={**os.environ, "PATH": path_variable})
+            out = " ".join(done.stdout.decode(errors="replace").lower().split())
+            outputs.append(out[:400])
+            oks.append(all(re.search(x, out) for x in case.get("has", [])) and
+                       not any(re.search(x, out) for x in case.get("lacks", [])) and
+                       ("has" in case or done.returncode == 0))
+        yield name, {"rows": len(oks), "right": bench.share(oks, list(table), outputs)}
 
 
 def unread(bench: Bench) -> Results:
     """Lines of running text that keep a digit or a symbol after speak, or lose words."""
     def is_symbol(c: str) -> bool:
         return c in "%&°#@" or (
-            c != "|" and unicodedata.category(c) in ("Nd", "Nl", "No", "Sc", "Sm"))
+            c not in "|〇" and unicodedata.category(c) in ("Nd", "Nl", "No", "Sc", "Sm"))
 
     def letters(line: str) -> int:
         return sum(map(str.isalpha, line))
 
     for lang, path in bench.sets("text", "*.txt"):
-        if not (bench.data / "speak" / lang).exists():
+        if not (bench.speaks(lang) and (bench.data / "speak" / lang).exists()):
             continue
         text = lines_of(path)
         got = bench.map(text, "speak", "-l", lang)
@@ -231,12 +345,19 @@ def unread(bench: Bench) -> Results:
 
 
 def write(bench: Bench) -> Results:
-    """Percent of sentences written right, ignoring case, spaces, commas, end dots."""
+    """Percent of sentences written right, ignoring case, spaces, commas, end dots.
+    In the sets written for this project, a space between two numbers counts."""
     def key(text: str) -> str:
+        if name.endswith(("daily", "reported")):
+            text = re.sub(r"(?<=\d),?\s+(?=\.?\d)(?!\d{3}(?!\d))", "_", text)
+        if language(name) in DECIMAL_COMMA:
+            text = text.translate(str.maketrans(".,", ",."))
         text = re.sub(r"\.(?!\d)|[\s,]", "", nfc(text).lower())
         return "".join(str(unicodedata.decimal(c, c)) for c in text)
 
     def accepts(gold: str, out: str) -> bool:
+        if name.endswith(("daily", "reported")):
+            return key(out) in map(key, readings(["", "", gold]))
         pattern = "".join(
             "(?:%s)" % "|".join(re.escape(key(x)) for x in part.split("|"))
             if i % 2 else re.escape(key(part))
@@ -325,6 +446,56 @@ def pairs(bench: Bench) -> Results:
                      "right": bench.share(oks, ["\t".join(row) for row in rows])}
 
 
+def respacing(bench: Bench) -> Results:
+    """Percent of real lines charged an error once a space is lost or put inside a word."""
+    for lang, path in bench.sets("text", "*.txt"):
+        if lang in ("zh", "ja", "ko"):  # spacing is absent, or free
+            continue
+        rng, refs, hyps = random.Random(bench.seed), [], []
+        for line in lines_of(path)[:400]:
+            words = strict(line).split()
+            at = rng.randrange(max(len(words) - 1, 1))
+            pair = words[at:at + 2]
+            cuts = [i for i, c in enumerate("".join(pair[:1])) if i > 1 and c.isalpha()]
+            if len(pair) == 2 and cuts and not any(map(str.isdigit, "".join(pair))):
+                cut = rng.choice(cuts)
+                wrong = rng.choice(["".join(pair), f"{pair[0][:cut]} {pair[0][cut:]} {pair[1]}"])
+                refs.append(" ".join(words))
+                hyps.append(" ".join([*words[:at], wrong, *words[at + 2:]]))
+        oks = [n > 0 for n in bench.errors(lang, refs, hyps)]
+        yield lang, {"rows": len(oks), "charged": bench.share(oks, refs, hyps)}
+
+
+def latin(bench: Bench) -> Results:
+    """With --forgive scripts: percent of words matched with their Latin spelling, and of
+    those charged against the Latin spelling of the next word in order."""
+    for name, path in bench.sets("latin", "*/*.tsv"):
+        lang, rows = language(name), sorted({r[1]: r for r in rows_of(path)}.values())
+        roman, native = column(rows, 0), column(rows, 1)
+        same = bench.errors(lang, native, roman, "--forgive", "scripts")
+        other = bench.errors(lang, native, roman[1:] + roman[:1], "--forgive", "scripts")
+        yield name, {"rows": len(rows),
+                     "matched": bench.share([n == 0 for n in same], native, roman),
+                     "charged": 100 * statistics.mean(n > 0 for n in other)}
+
+
+def romanize(bench: Bench) -> Results:
+    """Percent of words romanized as ISO 15919 has them, and of real words that come back."""
+    for name, path in bench.sets("romanize", "*/*.tsv"):
+        lang, rows = language(name), rows_of(path)
+        there, back = (("transliterate", "-l", lang, flag, "Latn") for flag in ("--to", "--from"))
+        got = bench.map(column(rows, 0), *there)
+        oks = [nfc(out) == nfc(row[1]) for out, row in zip(got, rows)]
+        figures = {"rows": len(rows), "right": bench.share(oks, got, column(rows, 1))}
+        if (text := bench.data / "text" / f"{lang}.txt").exists():
+            words = sorted({word for line in bench.map(lines_of(text), "clean", "-l", lang)
+                            for word in line.split()
+                            if all(c > "ɏ" and unicodedata.category(c)[0] in "LM" for c in word)})
+            again = bench.map(bench.map(words, *there), *back)
+            figures["back"] = bench.share([x == y for x, y in zip(words, again)], words, again)
+        yield name, figures
+
+
 def floor(bench: Bench) -> Results:
     """WER of a perfect recognizer (written reference, gold reading as hypothesis),
     and the percent of swapped numbers and units that are charged as an error."""
@@ -347,16 +518,17 @@ def wer(bench: Bench) -> Results:
     head, *table = rows_of(bench.data / "score" / "expected.tsv")
     expected = {row[0]: dict(zip(head, row)) for row in table}
     for name, path in bench.sets("score", "*/*.tsv"):
-        lang, rows, want = language(name), rows_of(path), expected[name]
+        lang, rows, want = language(name), rows_of(path), expected.get(name, {})
         refs, hyps = column(rows, 1), column(rows, 2)
         raw = bench.score(lang, refs, hyps, "--normalize", "none",
                           "--metrics", "wer,cer,bleu,chrf")
-        keys = ["words", "word_errors", "chars", "char_errors", "bleu", "chrf"]
+        keys = ["words", "word_errors", "chars", "char_errors", "bleu", "chrf"] if want else []
         oks = [abs(raw[key] - float(want[key])) < 0.01 for key in keys]
-        bench.share(oks, [f"{key}: {raw[key]}, not {want[key]}" for key in keys])
+        if want:
+            bench.share(oks, [f"{key}: {raw[key]}, not {want[key]}" for key in keys])
         yield name, {"mismatches": oks.count(False), "raw": raw["wer"],
                      "wer": bench.score(lang, refs, hyps)["wer"],
-                     "whisper": float(want["whisper_wer"])}
+                     "whisper": float(want.get("whisper_wer", "nan"))}
 
 
 def homophones(bench: Bench) -> Results:
@@ -446,8 +618,9 @@ def seconds(command: list[str], runs: int) -> float:
 def speed(bench: Bench) -> Results:
     """One thread's time over that of `wc -w` on the same 16 MB (start/: one line)."""
     wikipedia = rows_of(bench.data / "speak" / "en" / "google.tsv")
-    for name in """speak/en speak/lt speak/hi speak/ar write/en clean/bn clean/fa
-                   fold/am graphemes/bn start/en start/lt""".split():
+    for name in """speak/en speak/lt speak/hi speak/ar speak/de speak/ru speak/zh
+                   write/en clean/bn clean/fa fold/am graphemes/bn
+                   start/en start/lt""".split():
         if not bench.wanted(name):
             continue
         step, lang = name.split("/")
@@ -464,8 +637,8 @@ def speed(bench: Bench) -> Results:
 
 
 JOBS: dict[str, Callable[[Bench], Results]] = {job.__name__: job for job in (
-    speak, unread, write, check, clean, untouched, graphemes, pairs, floor, wer,
-    homophones, respell, tokens, titles, speed)}
+    speak, guesses, values, cases, unread, write, check, clean, untouched, graphemes,
+    pairs, respacing, latin, romanize, floor, wer, homophones, respell, tokens, titles, speed)}
 
 
 def shortfalls(job: str, results: dict[str, Figures]) -> list[str]:
@@ -494,6 +667,7 @@ def main() -> int:
     parser.add_argument("--data", type=Path, required=True, metavar="DIR",
                         help="the folder of gold sets")
     parser.add_argument("-m", "--misses", type=int, default=0, metavar="N")
+    parser.add_argument("--seed", type=int, default=1, help="of the generated probes")
     args = parser.parse_args()
     results = {}
     with tempfile.TemporaryDirectory() as scratch:
