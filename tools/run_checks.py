@@ -26,6 +26,8 @@ TIMEOUT_SECONDS = 1200  # only for ending a hang
 # A sanitizer's usual exit status is 1, which a test of a failing command would accept.
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
               "TSAN_OPTIONS": "exitcode=99:halt_on_error=1"}
+# The steps for one function. At the default, three times this, clang-tidy is a third of all tests.
+ANALYZER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
 THREAD_TESTS = ("/test_corpus.py", "/test_files.py")
 Counts = tuple[int, int]  # passed, failed
 
@@ -136,7 +138,7 @@ def linters(compiler_flags: list[str], only: list[str]) -> Iterator[Check]:
             yield Check(name, command + paths)
     for source in c_files:
         yield Check(f"clang-tidy {source}",
-                    ["clang-tidy", "--quiet", source, "--", *compiler_flags])
+                    ["clang-tidy", "--quiet", source, "--", *compiler_flags, *ANALYZER_BUDGET])
 
 
 def main() -> int:

@@ -1,7 +1,8 @@
 /* The step `markdown`: marked-up text to plain text with its pauses, a line for a line. */
 #include "core/markup/markdown/markdown.h"
 
-#include "core/host/host.h"
+#include "core/host/files.h"
+#include "core/pack/pack.h"
 #include "core/steps/live.h"
 #include "core/text/error.h"
 #include "core/text/options.h"
@@ -49,6 +50,15 @@ static md_treatment treatment_of(const sayso_options *options, const char *name)
     return options_is(options, name, "name") ? MD_NAME : MD_READ;
 }
 
+static sayso_status take_emoji_name(void *names, slice line)
+{
+    if (memchr(line.at, '\t', line.len)) {
+        buf_add(names, line.at, line.len);
+        buf_add_byte(names, '\n');
+    }
+    return SAYSO_OK;
+}
+
 static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)
 {
     const char *name = sayso_options_get(options, "code-name");
@@ -64,7 +74,12 @@ static sayso_status open_step(const sayso_options *options, void **step, sayso_e
     s->is_plain = !options_is(options, "markup", "markdown");
     if (s->emoji != MD_NAME && s->emoji != MD_AUTO)
         return SAYSO_OK;
-    return host_emoji_names(sayso_options_get(options, "lang"), &s->emoji_names, error);
+    const char *tag = sayso_options_get(options, "lang");
+    const char *added = pack_find_added(options, tag, ".emoji", NULL);
+    if (!added)
+        return host_emoji_names(tag, &s->emoji_names, error);
+    sayso_status status = file_read_lines(options, added, take_emoji_name, &s->emoji_names, error);
+    return status == SAYSO_OK && s->emoji_names.failed ? error_memory(error) : status;
 }
 
 static void close_step(void *step)

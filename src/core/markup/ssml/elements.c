@@ -2,6 +2,8 @@
 #include "core/markup/ssml/ssml.h"
 #include "core/pack/pack.h"
 
+enum { MAX_TAG_BYTES = 35 };
+
 /* Values of interpret-as, from W3C's note and from the common voices, with the class of rule or
  * the numeral that each prefers. NULL spells. */
 static const char *const interpretations[][2] = {
@@ -23,11 +25,29 @@ static const char *attribute(const char **attributes, const char *name)
     return NULL;
 }
 
-static const char *language_of(const char *tag, const char *own_tag)
+static const char *added_for(const sayso_options *options, const char *tag)
 {
+    return pack_find_added(options, tag, ".pack", pack_find_builtin(tag));
+}
+
+/* What script an added pack is in is not known before it is opened, so pa-Arab is not pa.pack's. */
+static const char *added_language(const char *added, const char *tag, const char *own_added)
+{
+    const char *rest = tag + strcspn(added, ".");
+    if ((*rest && strcspn(rest + 1, "-_") == 4) || rest - tag > MAX_TAG_BYTES)
+        return SSML_LEAVE;
+    return added == own_added ? "" : added;
+}
+
+static const char *language_of(const char *tag, const sayso_options *options)
+{
+    const char *own = sayso_options_get(options, "lang");
+    const char *added = added_for(options, tag);
+    if (added)
+        return added_language(added, tag, added_for(options, own));
     const pack_builtin *builtin = pack_find_builtin(tag);
     pack p;
-    if (!*tag || (builtin && own_tag && strcmp(builtin->tag, own_tag) == 0))
+    if (!*tag || (builtin && builtin == pack_find_builtin(own)))
         return "";
     if (!builtin)
         return SSML_LEAVE;
@@ -80,7 +100,7 @@ static bool interpret(const char **attributes, ssml_mode *mode)
 }
 
 ssml_element ssml_element_of(const char *name, const char **attributes, ssml_mode outer,
-                             const char *own_tag, const char **alias, const char **warning)
+                             const sayso_options *options, const char **alias, const char **warning)
 {
     ssml_element e = {.mode = outer};
     const char *tag = attribute(attributes, "xml:lang");
@@ -88,7 +108,7 @@ ssml_element ssml_element_of(const char *name, const char **attributes, ssml_mod
     name = colon ? colon + 1 : name;
     *alias = *warning = NULL;
     if (tag)
-        e.mode.language = language_of(tag, own_tag);
+        e.mode.language = language_of(tag, options);
     if (strcmp(e.mode.language, SSML_LEAVE) == 0) {
         *warning = tag ? "unknown-language" : NULL;
     } else if (outer.is_left || strcmp(name, "phoneme") == 0 || strcmp(name, "desc") == 0 ||

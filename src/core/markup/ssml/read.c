@@ -8,6 +8,7 @@
 #include "core/pack/pack.h"
 #include "core/text/error.h"
 #include "core/text/limit.h"
+#include "core/text/options.h"
 #include "core/text/unicode.h"
 #include "core/text/utf8.h"
 
@@ -28,7 +29,7 @@ typedef struct reader {
 
     /* For the handlers, during a run. */
     step_io *io;
-    const char *own_tag;
+    const sayso_options *options;
     sayso_status status;
     sayso_error *error;
 } reader;
@@ -66,8 +67,9 @@ static void put_mode(reader *r, size_t end, const char *rule)
 {
     ssml_mode mode = present_mode(r);
     buf_clear(&r->frame);
-    buf_printf(&r->frame, "%c%c%s,%s,%s%c", SSML_OPEN, SSML_MODE,
-               mode.is_left ? SSML_LEAVE : mode.language, mode.class_name, mode.format, SSML_CLOSE);
+    const char *tag = mode.is_left ? SSML_LEAVE : mode.language;
+    buf_printf(&r->frame, "%c%c%.*s,%s,%s%c", SSML_OPEN, SSML_MODE, (int)strcspn(tag, "."), tag,
+               mode.class_name, mode.format, SSML_CLOSE);
     put(r, end, buf_slice(&r->frame), rule);
 }
 
@@ -101,7 +103,7 @@ static void on_start(void *context, const char *name, const char **attributes)
     const char *alias;
     const char *warning;
     ssml_element e =
-        ssml_element_of(name, attributes, present_mode(r), r->own_tag, &alias, &warning);
+        ssml_element_of(name, attributes, present_mode(r), r->options, &alias, &warning);
     if (r->open.n == LIMIT_SSML_DEPTH) {
         refuse(r, SAYSO_ERROR_LIMIT, "SSML: elements are nested too deeply");
     } else if (!VEC_PUSH(r->open, e)) {
@@ -315,7 +317,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
 {
     reader *r = state;
     r->io = io;
-    r->own_tag = *(const char *const *)step;
+    r->options = step;
     r->error = error;
     for (r->status = SAYSO_OK; r->status == SAYSO_OK;) {
         size_t pos = r->n_fed - io->origin[EDIT_IN];
@@ -340,13 +342,15 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
 
 static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)
 {
-    const pack_builtin *own = pack_find_builtin(sayso_options_get(options, "lang"));
-    const char **own_tag = mem_new(1, sizeof *own_tag);
-    *step = (void *)own_tag;
-    if (!own_tag)
-        return error_memory(error);
-    *own_tag = own ? own->tag : NULL;
-    return SAYSO_OK;
+    sayso_options *copy;
+    sayso_status status = options_copy(options, &copy, error);
+    *step = copy;
+    return status;
+}
+
+static void close_step(void *step)
+{
+    sayso_options_free(step);
 }
 
 static void reset(void *state)
@@ -369,7 +373,7 @@ static void release(void *state)
 const step_type ssml_read_step = {.name = "ssml",
                                   .crosses_lines = true,
                                   .open = open_step,
-                                  .close = mem_free,
+                                  .close = close_step,
                                   .state_size = sizeof(reader),
                                   .reset = reset,
                                   .release = release,

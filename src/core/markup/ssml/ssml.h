@@ -16,7 +16,7 @@ enum {
     SSML_MODE = 'D'    /* "LANGUAGE,CLASS,FORMAT": how to read the text from here on */
 };
 
-/* A mode's language is a built-in grammar's tag, or nothing for the pipeline's own, or this. */
+/* A mode's language is a grammar's tag, or nothing for the pipeline's own, or this. */
 #define SSML_LEAVE "-"
 
 /* The length of the frame at the start of the open text, or 0 if there is none. */
@@ -30,7 +30,8 @@ static inline size_t ssml_frame_len(const step_io *io)
 
 /* ---- ssml_elements.c ---- */
 
-/* How the text inside an element is read. The strings live as long as the process. */
+/* How the text inside an element is read. The strings live as long as the options. The language
+ * may be the name of an added pack, which is its tag and ".pack". */
 typedef struct ssml_mode {
     const char *language, *class_name;
     const char *format; /* a date's order, as "dmy", or a number's decimal sign, or nothing */
@@ -42,10 +43,11 @@ typedef struct ssml_element {
     bool is_obeyed; /* and so its tags are not written */
 } ssml_element;
 
-/* own_tag names the built-in grammar that the pipeline's language stands for, if any. *alias is
+/* The options are the pipeline's. *alias is
  * set for a `sub`, and *warning if the element's text must be left to the voice. */
 ssml_element ssml_element_of(const char *name, const char **attributes, ssml_mode outer,
-                             const char *own_tag, const char **alias, const char **warning);
+                             const sayso_options *options, const char **alias,
+                             const char **warning);
 
 /* ---- ssml_formats.c ---- */
 
