@@ -39,7 +39,8 @@ tree = $(call objects,$1 $1/* $1/*/*)
 CORE_OBJECTS := $(call tree,core)
 LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
     $(call tree,toolkit) $(BUILD)/obj/packs.o \
-    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o $(BUILD)/obj/emoji.o
+    $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o $(BUILD)/obj/emoji.o \
+    $(BUILD)/obj/transliteration.o
 PACK_OBJECTS := $(call objects,core/text) \
     $(addprefix $(BUILD)/obj/core/pack/,pack_bytes.o pack_migrate.o squeeze.o)
 COMPILER_OBJECTS := $(PACK_OBJECTS) $(call tree,compiler) \
@@ -150,6 +151,17 @@ $(BUILD)/obj/letters.o: $(LETTER_RULES) tools/embed-packs.sh src/core/pack/pack.
 $(BUILD)/obj/emoji.o: $(wildcard data/emoji/*.gz) tools/embed-packs.sh src/core/pack/pack.h
 	@mkdir -p $(@D)
 	tools/embed-packs.sh emoji_builtins $(filter %.gz,$^) >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+
+# So are the tables of transliterate, each under the name of its script or its language.
+SCRIPT_TABLES := $(wildcard grammars/transliteration/*.txt)
+LANGUAGE_TABLES := $(wildcard lang/*/transliteration.txt)
+$(BUILD)/obj/transliteration.o: $(SCRIPT_TABLES) $(LANGUAGE_TABLES) tools/embed-packs.sh src/core/pack/pack.h
+	@rm -rf $(@:.o=) && mkdir -p $(@:.o=)
+	@for table in $(SCRIPT_TABLES); do { cat $$table; printf '\0'; } >$(@:.o=)/$${table##*/}; done
+	@for tag in $(LANGUAGE_TABLES:lang/%/transliteration.txt=%); do \
+	    { cat lang/$$tag/transliteration.txt; printf '\0'; } >$(@:.o=)/$$tag.txt; done
+	tools/embed-packs.sh transliteration_builtins $(@:.o=)/*.txt >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 # ---- The library and the command ----

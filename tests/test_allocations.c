@@ -386,6 +386,8 @@ static const trial trials[] = {
     {"packs from files", run_steps, "speak", "pack=de.pack script-pack=und.scripts", "12 ﬁ", NULL},
     {"respell", run_steps, "respell", "model=respell.model protect=r protect-file=words.txt",
      "u r talkin in the gar den", NULL},
+    {"transliterate", run_steps, "transliterate", "lang=mr to=Taml", "भारत १२", NULL},
+    {"transliterate from Latin", run_steps, "transliterate", "lang=ml from=Latn", "Avan", NULL},
     {"misspell", run_steps, "misspell", "lang=ckb from=fa", "ڕۆژێک", NULL},
     {"match", run_steps, "match", "model=match.model top=2", "Hauliers\tbread", NULL},
     {"parse", run_steps, "parse", "model=go.lexicon", "Run 25 west\nfly", NULL},

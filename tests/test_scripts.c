@@ -28,6 +28,7 @@ static const char *const *const alphabets[] = {
                           COMMON},
     (const char *const[]){"दु", "पुन", "ख", ":", "\u0903", "\u093F", "\u094D", "र", "\u0901",
                           "\u0902", "\u0945", "ఒ", "మ", "\u0C46", "\u0C41", "\u0C3E", "౦", COMMON},
+    (const char *const[]){"k", "h", "a", "i", "r", "ṁ", "\u0325", ":", "’", "<", ">", COMMON},
     (const char *const[]){"ሠ", "ሓ", "ለ", "፡", ":", COMMON}};
 
 static const char *const tags[] = {"en", "tr", "lt", "hi", "bn", "fa", "ur", "ckb", "ar", "am"};
@@ -113,6 +114,14 @@ static void any_chunking_gives_the_same_bytes_and_spans(void **state)
     for_clean_and_fold(check_stream);
     for_random_texts("graphemes", NULL, check_stream);
     for_random_texts("clean,fold,graphemes", options_of("spans", "false", NULL), check_stream);
+}
+
+static void transliteration_streams_as_it_runs_whole(void **state)
+{
+    (void)state;
+    for_random_texts("transliterate", NULL, check_stream);
+    for_random_texts("transliterate", options_of("to", "Mlym", NULL), check_stream);
+    for_random_texts("transliterate", options_of("from", "Latn", "lang", "pa", NULL), check_stream);
 }
 
 static void check_rejoins(runner c, slice text)
@@ -247,6 +256,7 @@ int main(void)
         cmocka_unit_test(the_output_is_settled_in_nfc_and_one_for_equivalent_inputs),
         cmocka_unit_test(without_its_repairs_clean_is_nfc),
         cmocka_unit_test(any_chunking_gives_the_same_bytes_and_spans),
+        cmocka_unit_test(transliteration_streams_as_it_runs_whole),
         cmocka_unit_test(graphemes_rejoin_to_the_input),
         cmocka_unit_test(offsets_refer_to_the_callers_bytes),
         cmocka_unit_test(a_megabyte_without_a_cut_is_handled_whole_or_streamed),

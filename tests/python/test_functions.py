@@ -31,6 +31,7 @@ class Steps(PackageTest):
         sayso.train_respell("m", pairs=[("twenty", "score")] * 9, words=["score", "five"])
         for step, options in [("speak", {"asr": True}), ("write", {}), ("clean", {}), ("fold", {}),
                               ("scrub", {}), ("respell", {"model": "m"}),
+                              ("transliterate", {"lang": "hi", "from": "Latn"}),
                               ("misspell", {"lang": "ckb", "from": "fa"})]:
             with self.subTest(step):
                 flags = [f"--{name}={str(value).lower()}" for name, value in options.items()]

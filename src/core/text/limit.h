@@ -149,6 +149,9 @@ enum {
     /* A longer run of tokens with no blank line is cut into sentences. */
     LIMIT_CONLL_SENTENCE_BYTES = 8 * 1024,
 
+    /* A word that transliterate holds until its end. Unspaced Sanskrit needs a few KB. */
+    LIMIT_TRANSLITERATED_WORD_BYTES = 1 << 20,
+
     /* What respell sees at a time: a long paragraph. A longer line is cut at a space. */
     LIMIT_RESPELL_WINDOW_BYTES = 16 * 1024,
 

@@ -19,7 +19,8 @@ from ._progress import Progress
 from ._report import ClassErrors, Figures, Interval, Report, System, evaluate
 from ._score import Alignment, Edit, Score, score
 from ._spans import Result, Span
-from ._steps import clean, explain, fold, misspell, number, respell, scrub, speak, write
+from ._steps import (clean, explain, fold, misspell, number, respell, scrub, speak, transliterate,
+                     write)
 from ._train import Recall, evaluate_match, train_match, train_respell
 
 __version__ = _native.VERSION
@@ -27,7 +28,7 @@ __version__ = _native.VERSION
 __all__ = [
     "speak", "write", "explain", "clean", "fold", "scrub", "respell", "misspell", "number",
     "readings", "Readings", "check", "Check", "Fault", "graphemes", "match", "Match", "parse",
-    "Parse", "Command",
+    "Parse", "Command", "transliterate",
     "Pipeline", "Stream", "Result", "Span",
     "score", "Score", "Alignment", "Edit",
     "evaluate", "Report", "System", "Figures", "Interval", "ClassErrors", "audit", "Audit", "Loss",

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from . import _files, _native, _options, _spans, _texts
 
 # These take well under a microsecond a word, so they keep the GIL for a short text.
-_QUICK_STEPS = {"speak", "write", "number", "clean", "fold", "graphemes", "scrub"}
+_QUICK_STEPS = {"speak", "write", "number", "clean", "fold", "graphemes", "scrub", "transliterate"}
 
 
 class Engine:
