@@ -51,13 +51,17 @@ static void add_separators(buf *source, const char *locale)
     UErrorCode status = U_ZERO_ERROR;
     UNumberFormat *formatter =
         unum_open(UNUM_DECIMAL, NULL, 0, format("%s@numbers=latn", locale), NULL, &status);
+    bool has_decimal_comma = false;
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         UChar mark[8] = {0};
         unum_getSymbol(formatter, marks[i].symbol, mark, COUNT_OF(mark) - 1, &status);
         buf literal = {0};
         cldr_add_literal(&literal, slice_of(cldr_utf8(mark, -1)));
-        buf_printf(source, "pattern cldr-%s-mark = %s\nmap cldr-%s-printed = \"%s\"\n",
-                   marks[i].name, finish_text(&literal), marks[i].name, finish_text(&literal));
+        /* Wherever a comma marks the decimals, spaces may group the thousands. */
+        buf_printf(source, "pattern cldr-%s-mark = %s%s\nmap cldr-%s-printed = \"%s\"\n",
+                   marks[i].name, finish_text(&literal), has_decimal_comma ? " | _" : "",
+                   marks[i].name, finish_text(&literal));
+        has_decimal_comma = mark[0] == ',';
     }
     unum_close(formatter);
 }
@@ -93,7 +97,7 @@ static const char *add_count(buf *source, const char *locale)
             buf_printf(&used, "%s|", categories[i]);
         }
     }
-    buf_add_string(source, "  other .+\npattern hundreds = (\\d | {cldr-group-mark})+\n");
+    buf_add_string(source, "  other .+\npattern hundreds = (\\d | _ | {cldr-group-mark})+\n");
     uplrules_close(rules);
     return format("%sother", finish_text(&used));
 }
@@ -153,7 +157,9 @@ slice cldr_source(place at, const char *tag)
     const char *locale = cldr_locale(tag);
     buf source = {0};
     add_separators(&source, locale);
-    cldr_add_spellout(&source, at, locale, add_count(&source, locale));
+    const char *categories = add_count(&source, locale);
+    cldr_add_spellout(&source, at, locale, categories);
+    cldr_add_scales(&source, locale, categories);
     add_date(&source, locale);
     return slice_of(finish_text(&source));
 }

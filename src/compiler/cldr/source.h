@@ -13,6 +13,15 @@ slice cldr_source(place at, const char *tag);
  * decimal mark. `categories` are its plural categories, separated by "|". */
 void cldr_add_spellout(buf *source, place at, const char *locale, const char *categories);
 
+/* Adds the table cldr-scale: "million" and its like, in full and in short. */
+void cldr_add_scales(buf *source, const char *locale, const char *categories);
+
+/* An amount in one of CLDR's plural categories, or a negative one if the language has none. */
+double cldr_sample_of(const char *locale, const char *category);
+
+/* In NFC, without the digits from first to last, currency signs, direction marks or end spaces. */
+const char *cldr_words_in(const UChar *text, int32_t len);
+
 /* ICU's name for the locale of a BCP 47 tag. */
 const char *cldr_locale(const char *tag);
 

@@ -16,8 +16,7 @@
 
 enum { MAX_UNITS = 256 };
 
-/* In NFC, without the digits from first to last, currency signs, direction marks or end spaces. */
-static const char *words_of(const UChar *text, int32_t len)
+const char *cldr_words_in(const UChar *text, int32_t len)
 {
     int32_t first_digit = len;
     int32_t last_digit = -1;
@@ -55,11 +54,10 @@ static const char *name_with(place at, const char *locale, const char *skeleton,
         fail(at, "expected a unit or currency that CLDR knows (%s)", u_errorName(status));
     unumf_closeResult(result);
     unumf_close(formatter);
-    return words_of(text, len);
+    return cldr_words_in(text, len);
 }
 
-/* An amount in one of CLDR's plural categories, or a negative one if the language has none. */
-static double sample_of(const char *locale, const char *category)
+double cldr_sample_of(const char *locale, const char *category)
 {
     static const double samples[] = {1, 2, 3, 5, 7, 11, 21, 100, 0, 1000000, 1.5};
     UErrorCode status = U_ZERO_ERROR;
@@ -77,16 +75,33 @@ static double sample_of(const char *locale, const char *category)
     return found;
 }
 
+/* The words that two names share, "Dollar" of "US-Dollar" and "Australischer Dollar", or else the
+ * first name. */
+static const char *shared_words(const char *name, const char *other)
+{
+    const char *within = format(" %s ", other);
+    buf shared = {0};
+    for (const char *at = name; *at; at += strspn(at, " -")) {
+        int len = (int)strcspn(at, " -");
+        if (strstr(within, format(" %.*s ", len, at)) || strstr(within, format("-%.*s ", len, at)))
+            buf_printf(&shared, "%s%.*s", shared.len ? " " : "", len, at);
+        at += len;
+    }
+    return shared.len ? finish_text(&shared) : name;
+}
+
 /* A language that lacks a name is given the root's, which is only the symbol. That is left out. */
 static void add_counted_name(node *choice, const char *locale, const char *skeleton,
-                             const char *category, bool has_count)
+                             const char *akin, const char *category, bool has_count)
 {
-    double amount = sample_of(locale, category);
+    double amount = cldr_sample_of(locale, category);
     if (amount < 0)
-        amount = sample_of(locale, "other");
+        amount = cldr_sample_of(locale, "other");
     const char *words = name_with(choice->at, locale, skeleton, amount);
     if (!*words || is_text(words, name_with(choice->at, "und", skeleton, amount)))
         return;
+    if (akin)
+        words = shared_words(words, name_with(choice->at, locale, akin, amount));
     node *form = node_new(NODE_SEQUENCE, choice->at, NULL);
     if (has_count)
         node_add(form, node_new(NODE_FEATURES, choice->at, format("count=%s", category)));
@@ -132,7 +147,7 @@ static void add_date_name(node *choice, const char *locale, UDateFormatSymbolTyp
     udat_close(formatter);
     /* "M01", as the root has it, and "3月" are no names. */
     if (U_SUCCESS(status) && len && !u_isdigit(text[0]) && !u_isdigit(text[len - 1]))
-        node_add(choice, node_new(NODE_SPOKEN, choice->at, words_of(text, len)));
+        node_add(choice, node_new(NODE_SPOKEN, choice->at, cldr_words_in(text, len)));
 }
 
 node *cldr_words(grammar *g, place at, const char *request)
@@ -147,9 +162,13 @@ node *cldr_words(grammar *g, place at, const char *request)
         const char *what = format("%s/%s unit-width-%s .# latin group-off",
                                   is_text(kind, "currency") ? kind : "unit", which,
                                   is_text(kind, "short-unit") ? "short" : "full-name");
+        const char *akin =
+            is_text(kind, "currency") && *request
+                ? format("currency/%s unit-width-full-name .# latin group-off", request)
+                : NULL;
         const feature *count = grammar_feature(g, "count");
         for (size_t i = 0; i < (count ? count->values.n : 2); i++)
-            add_counted_name(choice, locale, what,
+            add_counted_name(choice, locale, what, akin,
                              count ? count->values.at[i]
                              : i   ? "one"
                                    : "other",

@@ -31,6 +31,11 @@ static void keep_plain(speaker *s, const pack *p, size_t end, step_io *io)
     s->after_span = false;
 }
 
+static bool ends_with_pause(slice words)
+{
+    return words.len && (words.at[words.len - 1] == ',' || words.at[words.len - 1] == ':');
+}
+
 static void put_span(speaker *s, const pack *p, const candidate *span, step_io *io)
 {
     slice words = span->spoken;
@@ -52,8 +57,8 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
         pad(io);
     step_replace(io, span->end - span->keeps_dot, words, &label);
     if (words.len)
-        s->ends_in_word = words.at[words.len - 1] == ',' ||
-                          pack_flags_before(p, words, words.len) & PACK_CHAR_WORD;
+        s->ends_in_word =
+            ends_with_pause(words) || pack_flags_before(p, words, words.len) & PACK_CHAR_WORD;
     s->after_span = true;
 }
 
@@ -94,8 +99,10 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
         keep_plain(s, &lang->pack, span.start, io);
         if (!span.rule)
             return SAYSO_OK;
-        /* A sign that has no name in the language stays, but is reported. */
-        bool is_unread = span.rule->is_last_resort && words_have_sign(span.spoken);
+        /* A sign that has no name in the language stays, but is reported. So is the comma of
+         * "1,2", which needs a space after it. */
+        bool is_unread = span.rule->is_last_resort &&
+                         (words_have_sign(span.spoken) || ends_with_pause(span.spoken));
         if ((is_unread || !candidate_is_unchanged(&span)) && !language_leaves(lang, span.rule))
             put_span(s, &lang->pack, &span, io);
         keep_plain(s, &lang->pack, span.end, io);
