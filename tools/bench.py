@@ -406,8 +406,25 @@ a tenth as long. Times are CPU time. A smaller size is what the step's limits al
                "most memory for 10x": f"{growths[1]:.1f}x"}
 
 
+def chains(bench: Bench) -> Rows:
+    """speak on one long chain of digits and marks, such as 1-1-1-, in every full grammar: the
+slowest chain, and its time over that of one a tenth as long."""
+    listed = subprocess.run([bench.sayso, "languages", "--json"], capture_output=True, check=True)
+    for language in map(json.loads, listed.stdout.splitlines()):
+        if language["coverage"] != "full":
+            continue
+        times = {mark: [bench.seconds([bench.sayso, "speak", "-l", language["tag"],
+                                       bench.file("chain.txt", f"1{mark}".encode() * n)], 1)
+                        for n in (5_000, 50_000)] for mark in "-/:.,"}
+        slowest = max(times, key=lambda mark: times[mark][1])
+        short, long = times[slowest]
+        yield {"language": language["tag"], "slowest on": f"1{slowest}" * 3,
+               "seconds for 100 KB": f"{long:.3f}", "time for 10x": f"{long / short:.1f}x"}
+
+
 SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth,
-                                           stream, lexicon, respell, titles, python, awkward]
+                                           stream, lexicon, respell, titles, python, awkward,
+                                           chains]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:
