@@ -78,7 +78,8 @@ static sayso_status open_step(const sayso_options *options, void **step, sayso_e
     const char *added = pack_find_added(options, tag, ".emoji", NULL);
     if (!added)
         return host_emoji_names(tag, &s->emoji_names, error);
-    sayso_status status = file_read_lines(options, added, take_emoji_name, &s->emoji_names, error);
+    sayso_status status =
+        file_read_lexicon(options, added, take_emoji_name, &s->emoji_names, error);
     return status == SAYSO_OK && s->emoji_names.failed ? error_memory(error) : status;
 }
 
