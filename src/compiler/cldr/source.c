@@ -160,6 +160,7 @@ slice cldr_source(place at, const char *tag)
     const char *categories = add_count(&source, locale);
     cldr_add_spellout(&source, at, locale, categories);
     cldr_add_scales(&source, locale, categories);
+    cldr_add_number_words(&source, locale);
     add_date(&source, locale);
     return slice_of(finish_text(&source));
 }

@@ -22,6 +22,10 @@ double cldr_sample_of(const char *locale, const char *category);
 /* In NFC, without the digits from first to last, currency signs, direction marks or end spaces. */
 const char *cldr_words_in(const UChar *text, int32_t len);
 
+/* Adds the table cldr-number-part: the words of all the locale's rule sets, by their values.
+ * The pattern cldr-number-link has the words that join the parts of a number. */
+void cldr_add_number_words(buf *source, const char *locale);
+
 /* ICU's name for the locale of a BCP 47 tag. */
 const char *cldr_locale(const char *tag);
 

@@ -27,10 +27,11 @@ static void pack_folds(packer *p, char *is_edge)
     uset_close(folding);
 }
 
-static uint8_t flags_of(const grammar *g, const USet *letters, int32_t c)
+static uint8_t flags_of(const grammar *g, const USet *letters, const USet *unspaced, int32_t c)
 {
     int32_t folded = grammar_fold(g, c);
     return (uset_contains(letters, folded) ? PACK_CHAR_LETTER : 0) |
+           (uset_contains(unspaced, folded) ? PACK_CHAR_UNSPACED : 0) |
            (folded >= '0' && folded <= '9' ? PACK_CHAR_DIGIT : 0) |
            (folded != c ? PACK_CHAR_FOLDS : 0);
 }
@@ -84,7 +85,10 @@ void pack_classes(packer *p, charset *const *sets, size_t n_sets)
 {
     char *is_edge = allocate(N_CODE_POINTS + 1, 1);
     USet *letters = unicode_word_letters();
+    USet *unspaced = unicode_set("[\\p{L}\\p{M}\\u3007]");
+    uset_removeAll(unspaced, letters);
     memset(is_edge, 1, 0x81);
+    cut_at_edges(is_edge, unspaced);
     cut_at_edges(is_edge, letters);
     for (size_t i = 0; i < n_sets; i++)
         cut_at_edges(is_edge, sets[i]->members);
@@ -95,10 +99,11 @@ void pack_classes(packer *p, charset *const *sets, size_t n_sets)
     class_of(p, &classes, '\n', 0, sets, n_sets); /* so that it is PACK_LINE_BREAK */
     for (int32_t c = 0; c < N_CODE_POINTS; c++)
         if (is_edge[c])
-            PUSH(all,
-                 (run){c, class_of(p, &classes, c, flags_of(p->b.g, letters, c), sets, n_sets)});
+            PUSH(all, (run){c, class_of(p, &classes, c, flags_of(p->b.g, letters, unspaced, c),
+                                        sets, n_sets)});
     pack_blocks(p, &all);
     uset_close(letters);
+    uset_close(unspaced);
     mem_free(is_edge);
     VEC_FREE(all);
 }

@@ -6,7 +6,8 @@ static const char *const keywords[] = {
     "before",       "not-after",   "not-before",     "except",          "when",
     "outranks",     "write-after", "write-before",   "write-not-after", "write-not-before",
     "write-except", "write-when",  "write-outranks", "write-needs",     "hint",
-    "keep-dot",     "partial",     "last-resort",    "write-only"};
+    "keep-dot",     "partial",     "last-resort",    "write-only",      "write-keep",
+    "write-joins"};
 
 /* A line of a rule, its keyword apart from the rest. */
 typedef struct clause {
@@ -101,12 +102,10 @@ static pack_guard pack_guard_of(packer *p, const draft *r, const char *prefix)
     static const struct {
         const char *keyword;
         pack_side side;
-        bool negated;
-    } kinds[] = {{"after", PACK_LEFT, false},
-                 {"before", PACK_RIGHT, false},
-                 {"not-after", PACK_LEFT, true},
-                 {"not-before", PACK_RIGHT, true},
-                 {"except", PACK_WHOLE, true}};
+        uint32_t negated;
+    } kinds[] = {{"after", PACK_LEFT, false},    {"before", PACK_RIGHT, false},
+                 {"not-after", PACK_LEFT, true}, {"not-before", PACK_RIGHT, true},
+                 {"except", PACK_WHOLE, true},   {"joins", PACK_RIGHT, PACK_CONDITION_JOINS}};
     pack_guard guard = {.conditions.first = (uint32_t)p->conditions.n};
     VEC_EACH (c, r->clauses) {
         line l = c->rest;
@@ -215,7 +214,8 @@ static void pack_one(packer *p, const draft *r)
     const line *needs = find_clause(r, "write-needs");
 
     pack_rule rule = {.is_last_resort = find_clause(r, "last-resort") != NULL};
-    rule.is_write_only = find_clause(r, "write-only") != NULL;
+    rule.is_write_only =
+        find_clause(r, "write-keep") ? PACK_RULE_KEEPS_WORDS : find_clause(r, "write-only") != NULL;
     rule.name = packer_string(p, d->name);
     rule.class_name = packer_string(p, d->header);
     rule.place = packer_place(p, d->at);
@@ -238,6 +238,15 @@ static void pack_one(packer *p, const draft *r)
     PUSH(p->rule_patterns, pattern);
 }
 
+static void pack_number_link(packer *p)
+{
+    const definition *d = grammar_find(p->b.g, DEFINE_PATTERN, "number-link");
+    if (d)
+        PUSH(p->conditions,
+             (pack_condition){request_shape(p, d->at, "{number-link}", PACK_RIGHT), PACK_RIGHT,
+                              PACK_CONDITION_LINKS, packer_place(p, d->at)});
+}
+
 static void pack_user_rules(packer *p)
 {
     static const char *const names[] = {"phrase", "pattern"};
@@ -254,6 +263,7 @@ static void pack_user_rules(packer *p)
 void pack_rules(packer *p)
 {
     pack_user_rules(p);
+    pack_number_link(p);
     drafts order = {0};
     VEC_EACH (d, p->b.g->definitions) {
         if ((*d)->kind != DEFINE_RULE || (*d)->is_dropped)

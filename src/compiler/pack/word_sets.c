@@ -25,15 +25,11 @@ typedef struct explorer {
     struct explorer *next;
 } explorer;
 
-typedef enum word_state { WORD_GOES_ON, WORD_IS_KNOWN, WORD_IS_INVALID } word_state;
+/* A word is cut where an unspaced letter follows it at once. */
+typedef enum word_state { WORD_GOES_ON, WORD_IS_KNOWN, WORD_IS_CUT, WORD_IS_INVALID } word_state;
 
 /* It and its helpers say whether the template may end with no word. */
 static bool visit(explorer *e, point at);
-
-static bool is_word_char(const packer *p, int32_t c)
-{
-    return p->info.at->class_flags[packed_class(p, c)] & PACK_CHAR_WORD;
-}
 
 static bool is_spent(const explorer *e)
 {
@@ -54,11 +50,17 @@ static word_state add_byte(const explorer *e, point *at, char byte)
     size_t whole = utf8_valid_prefix((slice){at->word, at->len});
     if (whole < at->len)
         return at->len - whole < 4 ? WORD_GOES_ON : WORD_IS_INVALID;
-    bool is_in_word = is_word_char(e->p, utf8_previous(at->word, &whole));
+    unsigned flags =
+        e->p->info.at->class_flags[packed_class(e->p, utf8_previous(at->word, &whole))];
+    if (flags & PACK_CHAR_UNSPACED && !whole)
+        return WORD_IS_KNOWN;
+    bool is_in_word = flags & PACK_CHAR_WORD;
     if (!is_in_word || whole >= HEAD) {
         memset(at->word + whole, 0, at->len - whole);
         at->len = (uint32_t)whole;
     }
+    if (flags & PACK_CHAR_UNSPACED)
+        return WORD_IS_CUT;
     bool goes_on = is_in_word ? at->len < HEAD || e->next : !at->len && e->is_later;
     return goes_on ? WORD_GOES_ON : WORD_IS_KNOWN;
 }
@@ -72,8 +74,9 @@ static bool follow_arc(explorer *e, point at, const pack_arc *arc, int first, un
     at.state = arc->next;
     if (state == WORD_GOES_ON)
         return visit(e, at);
-    if (state == WORD_IS_KNOWN &&
-        (!e->next || follow_arc(e->next, (point){.item = at.item}, arc, -1, from)))
+    if (state == WORD_IS_CUT ||
+        (state == WORD_IS_KNOWN &&
+         (!e->next || follow_arc(e->next, (point){.item = at.item}, arc, -1, from))))
         mark(e, &at);
     return false;
 }

@@ -130,7 +130,13 @@ typedef struct pack_arc {
 
 /* ---- Characters, shapes and the lexicon ---- */
 
-enum { PACK_CHAR_LETTER = 1, PACK_CHAR_DIGIT = 2, PACK_CHAR_WORD = 3, PACK_CHAR_FOLDS = 4 };
+enum {
+    PACK_CHAR_LETTER = 1,
+    PACK_CHAR_DIGIT = 2,
+    PACK_CHAR_WORD = 3,
+    PACK_CHAR_FOLDS = 4,
+    PACK_CHAR_UNSPACED = 8 /* a letter of a script without spaces: to `write`, a word by itself */
+};
 
 typedef struct pack_fold {
     int32_t from, to; /* sorted by `from` */
@@ -254,6 +260,12 @@ typedef struct pack_pattern {
 
 typedef enum pack_side { PACK_LEFT, PACK_RIGHT, PACK_WHOLE } pack_side;
 
+/* Further values of `negated`, for shapes that only tell `write` what may follow a span. */
+enum {
+    PACK_CONDITION_JOINS = 2, /* the rest of its last word */
+    PACK_CONDITION_LINKS = 3  /* of no rule: what may stand between two parts of one number */
+};
+
 typedef struct pack_condition {
     uint32_t shape; /* read outwards from the span, so backwards on its left */
     uint32_t side, negated;
@@ -303,6 +315,9 @@ typedef struct pack_piece {
     uint32_t what, file; /* strings */
     uint32_t line;
 } pack_piece;
+
+/* A value of `is_write_only`: the rule also leaves the words that it hears as they are. */
+enum { PACK_RULE_KEEPS_WORDS = 2 };
 
 typedef struct pack_rule {
     uint32_t name, class_name, place; /* strings */

@@ -56,7 +56,8 @@ static void update_tail(writer *w, const step_io *io)
     w->tail_up_to = io->out->len;
 }
 
-/* Where a space groups digits, 395 and then 431 would read as one number. */
+/* Whether digits would run into those before them: at once, as in "3" and "二十", or across a mark,
+ * as 395 and 431 do where a space groups digits. */
 static bool would_join_last_number(writer *w, const pack *p, const step_io *io, slice written)
 {
     size_t digits_end = 0;
@@ -66,18 +67,28 @@ static bool would_join_last_number(writer *w, const pack *p, const step_io *io, 
         return false;
     update_tail(w, io);
     size_t len = w->tail.len;
-    size_t gap = len;
-    if (!len || pack_fold_char(p, utf8_previous(w->tail.at, &gap)) != ' ')
+    if (!len || w->tail.failed)
         return false;
+    size_t gap = len;
+    unsigned flags = pack_char_flags(p, utf8_previous(w->tail.at, &gap));
+    if (flags & PACK_CHAR_DIGIT)
+        return true;
     size_t start = gap;
     while (pack_flags_before(p, buf_slice(&w->tail), start) & PACK_CHAR_DIGIT)
         utf8_previous(w->tail.at, &start);
-    if (start == gap)
+    if (start == gap || flags & (PACK_CHAR_LETTER | PACK_CHAR_UNSPACED))
         return false;
     buf_add(&w->tail, written.at, digits_end);
     slice both = {w->tail.at + start, w->tail.len - start};
     w->tail.len = len;
-    return shape_is_of_class(&w->hearer.shapes, both, "cardinal");
+    return shape_is_of_class(&w->hearer.shapes, both, "cardinal") ||
+           shape_is_of_class(&w->hearer.shapes, both, "decimal");
+}
+
+static bool would_join_next_number(const pack *p, const step_io *io, const heard_span *span)
+{
+    return pack_flags_at(p, io->text, span->end) &
+           pack_flags_before(p, span->written, span->written.len) & PACK_CHAR_DIGIT;
 }
 
 static sayso_status write_spans(writer *w, const language *lang, step_io *io, sayso_error *error)
@@ -91,6 +102,7 @@ static sayso_status write_spans(writer *w, const language *lang, step_io *io, sa
         if (!span.rule)
             return SAYSO_OK;
         if (is_unchanged(w, io, &span) || language_leaves(lang, span.rule) ||
+            would_join_next_number(&lang->pack, io, &span) ||
             would_join_last_number(w, &lang->pack, io, span.written)) {
             step_keep(io, span.end);
             continue;
@@ -116,6 +128,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         return status;
     hearer_begin(&w->hearer, lang, text, io->final);
     user_search_begin(&w->user, lang->lexicon, text, io->final);
+    w->hearer.origin = io->origin[EDIT_IN];
     w->tail_up_to = io->out->len;
     status = write_spans(w, lang, io, error);
     if (status != SAYSO_OK)
@@ -129,6 +142,7 @@ static void reset(void *state)
     writer *w = state;
     buf_clear(&w->tail);
     tag_hider_reset(&w->tags);
+    w->hearer.after_number = 0;
 }
 
 static void release(void *state)

@@ -54,6 +54,10 @@ enum {
      * "a.a.a." from being searched LIMIT_SPAN_BYTES deep at every dot. */
     LIMIT_INNER_SPAN_BYTES = 96,
 
+    /* Words in a run of number words that `write` divides. A longer run stays as words, unless it
+     * is one number. */
+    LIMIT_RUN_WORDS = 48,
+
     /* Fields in a rule, its conditions included: one bit each. */
     LIMIT_FIELDS = 32,
 

@@ -52,28 +52,41 @@ static void make_words(const pack *p, slice text, char *words)
     }
 }
 
+static void learn_language(hearer *h, const pack *p)
+{
+    h->has_joins = false;
+    h->link_shape = 0;
+    for (uint32_t i = 0; i < p->counts[PACK_CONDITIONS]; i++) {
+        h->has_joins |= p->conditions[i].negated == PACK_CONDITION_JOINS;
+        if (p->conditions[i].negated == PACK_CONDITION_LINKS)
+            h->link_shape = p->conditions[i].shape;
+    }
+}
+
 void hearer_begin(hearer *h, const language *lang, slice text, bool final)
 {
     const pack *p = &lang->pack;
+    if (h->lang != lang)
+        learn_language(h, p);
     h->lang = lang;
     h->shapes.pack = p;
     h->shapes.text = text;
     h->shapes.final = final;
     buf_clear(&h->words);
-    buf_clear(&h->written);
-    h->shapes.failed = !buf_reserve(&h->words, text.len + 8) ||
-                       !VEC_RESERVE(h->needed_at, p->counts[PACK_RULES] + 1);
+    h->chosen.n = 0;
+    h->shapes.failed =
+        !buf_reserve(&h->words, text.len + 8) || !VEC_RESERVE(h->needs, p->counts[PACK_RULES] + 1);
     if (h->shapes.failed)
         return;
-    memset(h->needed_at.at, 0, p->counts[PACK_RULES] * sizeof *h->needed_at.at);
+    memset(h->needs.at, 0, p->counts[PACK_RULES] * sizeof *h->needs.at);
     make_words(p, text, h->words.at);
     memset(h->words.at + text.len, 0, 8);
     h->words.len = text.len;
-    h->batch_end = 0;
+    h->batch_end = h->run_end = 0;
 
-    /* A span, and after it a match of the user's lexicon that could cut it short. */
+    /* A run, a span after it, and then a match of the user's lexicon that could cut it short. */
     size_t full_view =
-        (lang->lexicon ? 2 * LIMIT_SPAN_BYTES : LIMIT_SPAN_BYTES) + LIMIT_CONTEXT_BYTES;
+        (lang->lexicon ? 3 * LIMIT_SPAN_BYTES : 2 * LIMIT_SPAN_BYTES) + LIMIT_CONTEXT_BYTES;
     h->in_sight = text.len;
     while (!final && h->in_sight && text.len - h->in_sight < full_view &&
            text.at[h->in_sight - 1] != '\n')
@@ -83,20 +96,35 @@ void hearer_begin(hearer *h, const language *lang, slice text, bool final)
 static bool has_needed_word(hearer *h, uint32_t rule, size_t pos)
 {
     const pack *p = &h->lang->pack;
-    size_t *at = &h->needed_at.at[rule];
+    heard_need *need = &h->needs.at[rule];
     if (!p->rules[rule].needed_word)
         return true;
-    if (*at <= pos)
-        *at = buf_find(&h->words, pos + 1, pack_string(p, p->rules[rule].needed_word));
-    return *at - pos < LIMIT_REACH_BYTES;
+    if (need->at <= pos || need->from > pos)
+        *need = (heard_need){
+            pos, buf_find(&h->words, pos + 1, pack_string(p, p->rules[rule].needed_word))};
+    return need->at - pos < LIMIT_REACH_BYTES;
 }
 
-static inline size_t skip_while(const pack *p, slice text, size_t pos, bool in_word)
+static inline size_t skip_letters(const pack *p, slice text, size_t pos)
 {
     for (size_t next = pos; pos < text.len; pos = next)
-        if (((pack_char_flags(p, utf8_next(text.at, &next)) & PACK_CHAR_WORD) != 0) != in_word)
+        if (!(pack_char_flags(p, utf8_next(text.at, &next)) & PACK_CHAR_WORD))
             break;
     return pos;
+}
+
+static inline size_t skip_to_word(const pack *p, slice text, size_t pos)
+{
+    for (size_t next = pos; pos < text.len; pos = next)
+        if (pack_char_flags(p, utf8_next(text.at, &next)) & (PACK_CHAR_WORD | PACK_CHAR_UNSPACED))
+            break;
+    return pos;
+}
+
+static inline const pack_word *entry_of(const pack *p, uint64_t head, size_t len)
+{
+    return &p->spoken_words[p->word_buckets[pack_hash_head(ascii_first(head, len),
+                                                           PACK_WORD_BITS)]];
 }
 
 /* Looks up the word at *pos, and moves past it. Eight bytes can be read anywhere in the words. */
@@ -104,9 +132,35 @@ static inline const pack_word *take_word(const pack *p, slice words, size_t *pos
 {
     size_t start = *pos;
     uint64_t head = ascii_load(words.at + start);
-    *pos = skip_while(p, words, start + ascii_count_small(head), true);
-    head = ascii_first(head, *pos - start);
-    return &p->spoken_words[p->word_buckets[pack_hash_head(head, PACK_WORD_BITS)]];
+    *pos = skip_letters(p, words, start + ascii_count_small(head));
+    if (*pos == start)
+        utf8_next(words.at, pos); /* an unspaced letter */
+    return entry_of(p, head, *pos - start);
+}
+
+static void add_rules(pack_rule_set *all, const pack_rule_set *some)
+{
+    for (size_t i = 0; i < PACK_RULE_SET_WORDS; i++)
+        all->bits[i] |= some->bits[i];
+}
+
+/* Where a span may end inside a word, every start of the word counts as the word does. */
+static pack_word look_up(const hearer *h, size_t start, size_t *end)
+{
+    const pack *p = &h->lang->pack;
+    *end = start;
+    pack_word word = *take_word(p, buf_slice(&h->words), end);
+    uint64_t head = ascii_load(h->words.at + start);
+    for (size_t len = 1; h->has_joins && len < sizeof head && start + len < *end; len++) {
+        if (utf8_is_trail(h->words.at[start + len]))
+            continue;
+        const pack_word *part = entry_of(p, head, len);
+        add_rules(&word.starts, &part->starts);
+        add_rules(&word.alone, &part->alone);
+        add_rules(&word.follows, &part->follows);
+        add_rules(&word.unlocks, &part->unlocks);
+    }
+    return word;
 }
 
 static bool is_empty(const pack_rule_set *rules)
@@ -120,8 +174,8 @@ static bool is_empty(const pack_rule_set *rules)
 /* Whether more text could change what a word that is not yet in sight starts. */
 static bool may_start_span(const hearer *h, size_t pos)
 {
-    const pack_word *word = take_word(&h->lang->pack, buf_slice(&h->words), &pos);
-    return !is_empty(&word->starts) || pos == h->words.len;
+    pack_word word = look_up(h, pos, &pos);
+    return !is_empty(&word.starts) || pos == h->words.len;
 }
 
 /* Leaves each word of the batch the rules that can take it and the next, and whose needed words
@@ -161,15 +215,20 @@ static bool read_batch(hearer *h, size_t pos)
     enum { BATCH_BYTES = 16 * LIMIT_SPAN_BYTES };
     const pack *p = &h->lang->pack;
     slice words = buf_slice(&h->words);
-    if (!VEC_RESERVE(h->batch, BATCH_BYTES + LIMIT_SPAN_BYTES))
+    if (!VEC_RESERVE(h->batch, BATCH_BYTES + LIMIT_SPAN_BYTES) ||
+        (h->has_joins && !VEC_RESERVE(h->joined, BATCH_BYTES + LIMIT_SPAN_BYTES)))
         return false;
     size_t n = 0;
     h->batch_end = pos + BATCH_BYTES;
-    while ((pos = skip_while(p, words, pos, false)) < words.len &&
+    while ((pos = skip_to_word(p, words, pos)) < words.len &&
            pos < h->batch_end + LIMIT_SPAN_BYTES) {
         h->batch.at[n].start = pos;
         h->batch.at[n++].entry = take_word(p, words, &pos);
         pos += words.at[pos] == ' ';
+    }
+    for (size_t i = 0; h->has_joins && i < n; i++) {
+        h->joined.at[i] = look_up(h, h->batch.at[i].start, &pos);
+        h->batch.at[i].entry = &h->joined.at[i];
     }
     h->batch.n = n;
     h->batch_at = 0;
@@ -178,7 +237,7 @@ static bool read_batch(hearer *h, size_t pos)
 }
 
 /* Forgets what was heard at the last place, and returns how far a span at pos may reach. */
-static size_t begin_place(hearer *h, size_t pos)
+static size_t begin_place(hearer *h, size_t pos, size_t limit)
 {
     if (!++h->stamp) {
         memset(h->calls, 0, sizeof h->calls);
@@ -187,20 +246,51 @@ static size_t begin_place(hearer *h, size_t pos)
     h->values.n = 0;
     buf_clear(&h->texts);
     walker_begin(&h->walker, &h->lang->pack);
-    size_t limit = h->stop - pos > LIMIT_SPAN_BYTES ? pos + LIMIT_SPAN_BYTES : h->stop;
+    limit = limit - pos > LIMIT_SPAN_BYTES ? pos + LIMIT_SPAN_BYTES : limit;
     while (limit < h->words.len && utf8_is_trail(h->words.at[limit]))
         limit--;
     return limit;
 }
 
-static sayso_status hear_at(hearer *h, size_t pos, const pack_rule_set *rules, heard_span *span,
-                            sayso_error *error)
+/* The rules worth trying at a place, which is not before the word of the batch that is in hand. */
+static pack_rule_set rules_at(const hearer *h, size_t pos)
+{
+    if (pos >= h->batch_end && skip_to_word(&h->lang->pack, buf_slice(&h->words), pos) == pos)
+        return look_up(h, pos, &pos).starts;
+    for (size_t i = h->batch_at; i < h->batch.n && h->batch.at[i].start <= pos; i++)
+        if (h->batch.at[i].start == pos)
+            return h->batch.at[i].rules;
+    return (pack_rule_set){0};
+}
+
+/* "Four" is a word of "four hundred", but the excepted "eleven million" is not one. */
+static void drop_long_exception(hearer *h)
+{
+    heard_piece *shortest = NULL;
+    heard_piece *excepted = NULL;
+    for (heard_piece *piece = h->pieces.at + h->place_first; piece < h->pieces.at + h->pieces.n;
+         piece++) {
+        if (piece->is_excepted)
+            excepted = piece;
+        else if (!shortest || piece->end < shortest->end)
+            shortest = piece;
+    }
+    if (excepted && shortest && (shortest->end <= excepted->end || !h->wants_all_ends))
+        *excepted = h->pieces.at[--h->pieces.n];
+}
+
+sayso_status hear_place(hearer *h, size_t pos, size_t limit, bool all_ends, sayso_error *error)
 {
     const pack *p = &h->lang->pack;
     pack_range order = p->info->write_order;
-    size_t limit = 0;
+    h->place_first = h->pieces.n;
+    h->wants_all_ends = all_ends;
+    if (pos >= limit)
+        return SAYSO_OK;
+    pack_rule_set rules = rules_at(h, pos);
+    bool has_begun = false;
     for (uint32_t base = 0; base < order.n; base += 64) {
-        for (uint64_t rest = rules->bits[base / 64 % PACK_RULE_SET_WORDS]; rest; rest &= rest - 1) {
+        for (uint64_t rest = rules.bits[base / 64 % PACK_RULE_SET_WORDS]; rest; rest &= rest - 1) {
             uint32_t i = base + (uint32_t)__builtin_ctzll(rest);
             if (i >= order.n)
                 break;
@@ -208,14 +298,22 @@ static sayso_status hear_at(hearer *h, size_t pos, const pack_rule_set *rules, h
             if (!has_needed_word(h, p->lists[order.first + i], pos) ||
                 !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style)))
                 continue;
-            if (!limit)
-                limit = begin_place(h, pos);
-            sayso_status status = hear_rule(h, rule, pos, limit, span);
+            if (!has_begun)
+                limit = begin_place(h, pos, limit);
+            has_begun = true;
+            sayso_status status = hear_rule(h, rule, pos, limit);
             if (status != SAYSO_OK)
                 return classifier_report(p, rule, status, error);
         }
     }
+    if (h->pieces.n > h->place_first + 1)
+        drop_long_exception(h);
     return SAYSO_OK;
+}
+
+static heard_span span_of(const hearer *h, const heard_piece *piece)
+{
+    return (heard_span){piece->rule, piece->start, piece->end, heard_written(h, piece)};
 }
 
 sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error)
@@ -225,37 +323,45 @@ sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, s
     if (h->shapes.failed)
         return error_memory(error);
     h->stop = stop;
+    pos = pos > h->run_end ? pos : h->run_end;
     if (pack_inside_word(p, words, pos))
-        pos = skip_while(p, words, pos, true);
-    for (;;) {
+        pos = skip_letters(p, words, pos);
+    while (!h->chosen.n) {
+        *span = (heard_span){.start = stop, .end = stop};
         if (pos >= h->batch_end && !read_batch(h, pos))
             return error_memory(error);
         if (h->batch_at == h->batch.n && h->batch_end + LIMIT_SPAN_BYTES >= words.len)
-            break;
+            return SAYSO_OK;
         if (h->batch_at == h->batch.n) {
-            size_t after_last = h->batch.n ? h->batch.at[h->batch.n - 1].start : pos;
-            after_last = skip_while(p, words, after_last, h->batch.n > 0);
+            size_t after_last = skip_to_word(p, words, pos);
+            if (h->batch.n) {
+                after_last = h->batch.at[h->batch.n - 1].start;
+                take_word(p, words, &after_last);
+            }
             h->batch_end = pos = pos > after_last ? pos : after_last;
             continue;
         }
         const heard_word *w = &h->batch.at[h->batch_at];
         if (w->start >= stop)
-            break;
+            return SAYSO_OK;
         if (w->start >= h->batch_end) {
             pos = pos > w->start ? pos : w->start;
             continue;
         }
-        *span = (heard_span){.start = w->start, .end = w->start};
-        if (w->start >= h->in_sight && w->start >= pos && may_start_span(h, w->start))
+        if (w->start >= h->in_sight && w->start >= pos && may_start_span(h, w->start)) {
+            *span = (heard_span){.start = w->start, .end = w->start};
             return SAYSO_OK;
+        }
+        if (w->start >= pos && !is_empty(&w->rules)) {
+            pos = w->start;
+            sayso_status status = hear_run(h, &pos, error);
+            if (status != SAYSO_OK)
+                return status;
+            h->run_end = pos;
+        }
         h->batch_at++;
-        if (w->start < pos || is_empty(&w->rules))
-            continue;
-        sayso_status status = hear_at(h, w->start, &w->rules, span, error);
-        if (status != SAYSO_OK || span->rule)
-            return status;
     }
-    *span = (heard_span){.start = stop, .end = stop};
+    *span = span_of(h, &h->pieces.at[h->chosen.at[--h->chosen.n]]);
     return SAYSO_OK;
 }
 
@@ -280,9 +386,10 @@ sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_
     *span = (heard_span){0};
     if (h->shapes.failed)
         return error_memory(error);
-    h->stop = h->words.len;
     h->may_end_unspaced = true;
-    size_t limit = begin_place(h, 0);
+    h->pieces.n = h->place_first = 0;
+    buf_clear(&h->written);
+    size_t limit = begin_place(h, 0, h->words.len);
     for (int pass = 0; pass < 2; pass++) {
         h->skips_conditions = pass > 0;
         for (uint32_t i = 0; i < p->info->write_order.n; i++) {
@@ -290,11 +397,14 @@ sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_
             if (!rule ||
                 (!pass && !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
                 continue;
-            sayso_status status = hear_rule(h, rule, 0, limit, span);
+            sayso_status status = hear_rule(h, rule, 0, limit);
             if (status != SAYSO_OK)
                 return classifier_report(p, rule, status, error);
         }
     }
+    VEC_EACH (piece, h->pieces)
+        if (!piece->is_excepted)
+            *span = span_of(h, piece);
     return SAYSO_OK;
 }
 
@@ -303,7 +413,10 @@ void hearer_free(hearer *h)
     shape_matcher_free(&h->shapes);
     walker_free(&h->walker);
     buf_free(&h->words);
-    VEC_FREE(h->needed_at);
+    VEC_FREE(h->needs);
+    VEC_FREE(h->joined);
+    VEC_FREE(h->pieces);
+    VEC_FREE(h->chosen);
     VEC_FREE(h->batch);
     VEC_FREE(h->values);
     buf_free(&h->texts);

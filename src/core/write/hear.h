@@ -28,22 +28,63 @@ typedef struct heard_word {
     pack_rule_set rules;
 } heard_word;
 
+/* Where a rule's needed word was found, by a search from some place. */
+typedef struct heard_need {
+    size_t from, at;
+} heard_need;
+
+typedef enum heard_opening {
+    HEARD_WORD,   /* "march fifth" */
+    HEARD_NUMBER, /* "five dollars" */
+    HEARD_SIGN    /* "point five", "minus five" */
+} heard_opening;
+
+/* Some words, as one rule reads them. */
+typedef struct heard_piece {
+    const pack_rule *rule;
+    size_t start, end;
+    pack_range written; /* in hearer.written */
+    heard_opening opening;
+    bool is_excepted; /* a number word that its rule does not write, such as "five" */
+    bool ends_in_number, has_one_field, has_plain_word;
+    bool is_prefixed;     /* a little word is written on to its first number: وعشرون */
+    bool is_padded;       /* its first number starts with a zero */
+    uint64_t first, last; /* the numbers with which it opens and ends, if it does */
+
+    /* For run.c: the best divisions of the run as far as this piece. */
+    size_t next_place;
+    uint32_t cost, previous; /* a cost of 0: there is none */
+    bool is_unsure;
+} heard_piece;
+
 /* One thread's working memory: zeros, then hearer_begin() for each text. */
 typedef struct hearer {
     const language *lang;
     shape_matcher shapes;
     walker walker;
     buf words;             /* the text in lower case with plain spaces, byte for byte as long */
-    VEC(size_t) needed_at; /* for each rule, where its needed word next is; 0 if not yet sought */
-    VEC(heard_word) batch; /* the words being worked through */
+    VEC(heard_need) needs; /* for each rule */
+    VEC(pack_word) joined; /* the entries of the batch, if spans may end inside words */
+    bool has_joins;
+    uint32_t link_shape;        /* of the pattern `number-link`, or 0 */
+    VEC(heard_word) batch;      /* the words being worked through */
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
     size_t in_sight; /* a span that starts before this has all that it could take or look at */
     size_t stop;     /* no span goes past this */
+    size_t run_end;  /* of the last run */
     bool may_end_unspaced, skips_conditions; /* set by hearer_expect() */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
     VEC(heard_value) values;
     buf texts, written;
+    VEC(heard_piece) pieces; /* those of the run being divided, by their starts */
+    size_t place_first;      /* the first of them that starts at the place now being tried */
+    bool wants_all_ends;     /* and not only the longest piece */
+    VEC(uint32_t) chosen;    /* the pieces that are still to be handed out, the next one last */
+
+    size_t origin;       /* the stream offset of the text, which the caller sets */
+    size_t after_number; /* the stream offset of the word after the last number heard, or 0 */
+    bool is_in_long_run; /* that number was part of a run too long to divide */
 } hearer;
 
 typedef struct heard_span {
@@ -54,9 +95,9 @@ typedef struct heard_span {
 
 void hearer_begin(hearer *h, const language *lang, slice text, bool final);
 
-/* Finds the first span at or after pos: the longest, then the first in the grammar's order for
- * writing. If there is none, span->rule is NULL, and span->start is how far the text is plain.
- * `stop` is where the user's lexicon takes over, or the end of the text. */
+/* Finds the first span at or after pos. If there is none, span->rule is NULL, and span->start is
+ * how far the text is plain. `stop` is where the user's lexicon takes over, or the end of the text.
+ */
 sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error);
 
 /* Reads the start of the text as one class, for a caller that expects it there. So it also takes
@@ -66,9 +107,29 @@ sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_
 /* Whether some rule writes this class. */
 bool hear_knows_class(const pack *p, slice class_name);
 
-/* Tries one rule on the words from start to limit. It takes over *best if it reads further. */
-sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,
-                       heard_span *best);
+/* ---- For the files of this folder ---- */
+
+/* Tries one rule on the words from start to limit, and adds to h->pieces. Of the pieces with one
+ * end the first stays, and of the excepted ones the shortest. */
+sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit);
+
+/* Adds the pieces that start at pos and end by `limit`: one for each end, or only the longest. An
+ * excepted one stays only if it is shorter than all others. */
+sayso_status hear_place(hearer *h, size_t pos, size_t limit, bool all_ends, sayso_error *error);
+
+/* Fills h->chosen with what is to be written of the run that starts at *pos, and moves *pos to the
+ * end of the run. If no piece starts there, *pos stays. */
+sayso_status hear_run(hearer *h, size_t *pos, sayso_error *error);
+
+static inline bool heard_stays(const heard_piece *piece)
+{
+    return piece->is_excepted || piece->rule->is_write_only == PACK_RULE_KEEPS_WORDS;
+}
+
+static inline slice heard_written(const hearer *h, const heard_piece *piece)
+{
+    return (slice){buf_slice(&h->written).at + piece->written.first, piece->written.n};
+}
 
 void hearer_free(hearer *h);
 

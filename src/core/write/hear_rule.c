@@ -7,8 +7,12 @@ typedef struct parse {
     const pack_rule *rule;
     slice words; /* from the start of the span */
     size_t start;
-    heard_span *best;
     uint32_t present;
+    struct taken {
+        const pack_item *first, *last; /* the items that took its first words, and its last */
+        bool has_plain_word;           /* one that is no part of a number */
+        bool has_prefix;
+    } taken;
     pack_range values[LIMIT_FIELDS]; /* in hearer.texts, which may move */
 } parse;
 
@@ -113,6 +117,37 @@ static bool enter_item(parse *s, const pack_item *item, feature_set *features)
     return template_enter_item(&s->h->walker, item, &f, features);
 }
 
+static bool has_digit_at(slice text, size_t pos)
+{
+    return pos < text.len && text.at[pos] >= '0' && text.at[pos] <= '9';
+}
+
+static bool is_number(const hearer *h, pack_range text)
+{
+    return text.n && has_digit_at(buf_slice(&h->texts), text.first);
+}
+
+/* A prefix or an ending counts as part of the word that it is written on to. */
+static void note_taken(parse *s, const pack_item *item, size_t pos, const heard_value *value)
+{
+    const pack *p = &s->h->lang->pack;
+    struct taken *t = &s->taken;
+    if (value->end <= pos + (pos < s->words.len && s->words.at[pos] == ' '))
+        return;
+    bool is_plain = !is_number(s->h, value->text);
+    if (is_plain && !memchr(s->words.at + pos, ' ', value->end - pos)) {
+        if (t->first && pack_inside_word(p, s->words, pos))
+            return;
+        if (!t->first && pack_inside_word(p, s->words, value->end)) {
+            t->has_prefix = true;
+            return;
+        }
+    }
+    t->first = t->first ? t->first : item;
+    t->last = item;
+    t->has_plain_word |= is_plain;
+}
+
 static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set before)
 {
     const pack *p = &s->h->lang->pack;
@@ -124,6 +159,7 @@ static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set b
     if (!enter_item(s, item, &features))
         return;
     uint32_t present = s->present;
+    struct taken taken = s->taken;
     pack_range values = is_known && item->kind == PACK_ITEM_MAP
                             ? values_said(s, item, pos, features)
                             : values_heard(s, item->heard, pos, features);
@@ -133,26 +169,127 @@ static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set b
             s->present |= 1U << item->field;
             s->values[item->field] = value.text;
         }
+        note_taken(s, item, pos, &value);
         parse_from(s, item->next, value.end, template_leave_item(p, item, before, value.features));
         s->present = present;
+        s->taken = taken;
     }
 }
 
-static void print_digits(buf *out, slice written, int32_t zero)
+/* ---- Making a piece of a parse ---- */
+
+/* A number too long to hold counts as one that is neither small nor round. */
+static uint64_t number_at(slice text, size_t pos)
 {
-    out->len = 0;
+    uint64_t n = 0;
+    for (; has_digit_at(text, pos); pos++)
+        n = n < UINT64_MAX / 100 ? n * 10 + (uint64_t)(text.at[pos] - '0') : UINT64_MAX;
+    return n;
+}
+
+static slice text_of(const fields *f, const pack_item *item)
+{
+    return item && item->field != PACK_NONE ? f->text[item->field] : (slice){"", 0};
+}
+
+/* An ordinal does not end in a number, since its written form does not. */
+static void describe_edges(const parse *s, const fields *f, slice written, heard_piece *piece)
+{
+    slice first = text_of(f, s->taken.first);
+    slice last = text_of(f, s->taken.last);
+    if (has_digit_at(first, 0))
+        piece->opening = HEARD_NUMBER;
+    else if (has_digit_at(written, 1) && strchr("+-.,", written.at[0]))
+        piece->opening = HEARD_SIGN;
+    piece->first = number_at(first, 0);
+    piece->is_padded = has_digit_at(first, 1) && first.at[0] == '0';
+    size_t start = last.len;
+    while (has_digit_at(last, start - 1))
+        start--;
+    piece->last = number_at(last, start);
+    piece->has_one_field = s->taken.first == s->taken.last;
+    piece->is_prefixed = s->taken.has_prefix;
+    piece->has_plain_word = s->taken.has_plain_word;
+    piece->ends_in_number =
+        start < last.len && (!piece->has_one_field || has_digit_at(written, written.len - 1));
+}
+
+static pack_range print_digits(buf *out, slice written, int32_t zero)
+{
+    size_t start = out->len;
     for (size_t i = 0; i < written.len; i++) {
-        if (zero != '0' && written.at[i] >= '0' && written.at[i] <= '9')
+        if (zero != '0' && has_digit_at(written, i))
             buf_add_char(out, zero + written.at[i] - '0');
         else
             buf_add_byte(out, written.at[i]);
     }
+    return (pack_range){(uint32_t)start, (uint32_t)(out->len - start)};
 }
 
-static bool cuts_word(const hearer *h, size_t end)
+/* A piece takes the place of one that it makes needless. */
+static void add_piece(hearer *h, heard_piece piece)
 {
-    return pack_inside_word(&h->lang->pack, h->shapes.text, end) &&
+    for (size_t i = h->place_first; i < h->pieces.n; i++) {
+        heard_piece *old = &h->pieces.at[i];
+        if (old->is_excepted == piece.is_excepted && (piece.is_excepted || !h->wants_all_ends)) {
+            *old = piece;
+            return;
+        }
+    }
+    if (!VEC_PUSH(h->pieces, piece))
+        h->walker.status = SAYSO_ERROR_MEMORY;
+}
+
+/* Whether a piece that ends here could be of use; and if so, whether an excepted one could. */
+static bool is_wanted(const hearer *h, size_t end, bool *may_be_excepted)
+{
+    *may_be_excepted = true;
+    for (size_t i = h->place_first; i < h->pieces.n; i++) {
+        const heard_piece *old = &h->pieces.at[i];
+        if (!old->is_excepted && (h->wants_all_ends ? old->end == end : old->end >= end))
+            return false;
+        *may_be_excepted &= end < old->end;
+    }
+    return true;
+}
+
+static bool is_joined(const parse *s, size_t end)
+{
+    hearer *h = s->h;
+    pack_range range = s->rule->writing.conditions;
+    const pack_condition *c = h->lang->pack.conditions + range.first;
+    size_t len;
+    for (uint32_t i = 0; h->has_joins && i < range.n; i++, c++)
+        if (c->negated == PACK_CONDITION_JOINS &&
+            shape_is_beside(&h->shapes, c->shape, PACK_RIGHT, end, &len))
+            return true;
+    return false;
+}
+
+static bool cuts_word(const parse *s, size_t end)
+{
+    const hearer *h = s->h;
+    return pack_inside_word(&h->lang->pack, h->shapes.text, end) && !is_joined(s, end) &&
            !(h->may_end_unspaced && unicode_is_unspaced(utf8_previous(h->shapes.text.at, &end)));
+}
+
+static bool fails(const parse *s, bool of_whole, size_t end, slice written)
+{
+    hearer *h = s->h;
+    pack_range range = s->rule->writing.conditions;
+    for (uint32_t i = range.first; !h->skips_conditions && i < range.first + range.n; i++) {
+        const pack_condition *c = &h->lang->pack.conditions[i];
+        if ((c->side == PACK_WHOLE) == of_whole && c->negated != PACK_CONDITION_JOINS &&
+            shape_failed_condition(&h->shapes, &(pack_guard){{i, 1}, 0}, s->start, end, written))
+            return true;
+    }
+    return false;
+}
+
+/* A number word is one in any context; but without spaces only context shows it to be a word. */
+static bool is_unspaced(const parse *s)
+{
+    return pack_flags_at(&s->h->lang->pack, s->words, 0) & PACK_CHAR_UNSPACED;
 }
 
 /* What is printed must be something that the rule itself would read: there is no 45th of March. */
@@ -163,8 +300,9 @@ static void finish(parse *s, size_t len)
     while (len && s->words.at[len - 1] == ' ')
         len--;
     size_t end = s->start + len;
-    if (end <= s->best->end || (end < h->words.len && utf8_is_trail(h->words.at[end])) ||
-        cuts_word(h, end))
+    bool may_be_excepted;
+    if (!len || !is_wanted(h, end, &may_be_excepted) ||
+        (end < h->words.len && utf8_is_trail(h->words.at[end])) || cuts_word(s, end))
         return;
     fields f;
     get_fields(s, &f);
@@ -177,12 +315,19 @@ static void finish(parse *s, size_t len)
         if (utf8_valid_prefix(written) != written.len ||
             !shape_is_whole(&h->shapes, p->info->shape, written, (uint32_t)(s->rule - p->rules)))
             continue;
-        if (h->may_end_unspaced && slice_equals(written, (slice){s->words.at, len}))
+        if (h->may_end_unspaced && (s->rule->is_write_only == PACK_RULE_KEEPS_WORDS ||
+                                    slice_equals(written, (slice){s->words.at, len})))
             break; /* the rule only shields its words */
-        if (h->skips_conditions ||
-            !shape_failed_condition(&h->shapes, &s->rule->writing, s->start, end, written)) {
-            print_digits(&h->written, written, h->lang->zero);
-            *s->best = (heard_span){s->rule, s->start, end, buf_slice(&h->written)};
+        heard_piece piece = {.rule = s->rule, .start = s->start, .end = end};
+        describe_edges(s, &f, written, &piece);
+        piece.is_excepted = fails(s, true, end, written);
+        bool is_number_word =
+            may_be_excepted && piece.has_one_field && piece.opening == HEARD_NUMBER;
+        if (piece.is_excepted
+                ? is_number_word && (!is_unspaced(s) || !fails(s, false, end, written))
+                : !fails(s, false, end, written)) {
+            piece.written = print_digits(&h->written, written, h->lang->zero);
+            add_piece(h, piece);
         }
         break;
     }
@@ -219,20 +364,20 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
     }
 }
 
-/* A `write-after` seldom holds, and costs far less than the parse that it saves. */
+/* A `write-after` seldom holds, and costs far less than the parse that it saves. So does a
+ * `write-not-after`, if the rule can start with any word. */
 static bool follows_what_it_needs(hearer *h, const pack_rule *rule, size_t start)
 {
     const pack_condition *c = h->lang->pack.conditions + rule->writing.conditions.first;
     size_t len;
     for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++)
-        if (c->side == PACK_LEFT && !c->negated &&
-            !shape_is_beside(&h->shapes, c->shape, PACK_LEFT, start, &len))
+        if (c->side == PACK_LEFT && (!c->negated || rule->needed_word) &&
+            shape_is_beside(&h->shapes, c->shape, PACK_LEFT, start, &len) == (c->negated != 0))
             return false;
     return true;
 }
 
-sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit,
-                       heard_span *best)
+sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit)
 {
     const pack *p = &h->lang->pack;
     parse s;
@@ -240,7 +385,7 @@ sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t li
     s.rule = rule;
     s.words = (slice){h->words.at + start, limit - start};
     s.start = start;
-    s.best = best;
+    s.taken = (struct taken){0};
     s.present = 0;
     uint32_t n_says =
         h->skips_conditions || follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
