@@ -16,6 +16,7 @@ wheel="python3 python3-dev patchelf"
 tests="libcmocka-dev libfst-tools espeak-ng"
 further="clang-format clang-tidy shellcheck flake8 mypy clang libclang-rt-dev"
 further="$further groff-base zsh python3-venv git"
+further="$further sctk ffmpeg python3-srt python3-webvtt"
 case "${1:-}" in
 build) wanted=$build ;;
 wheel) wanted="$build $wheel" ;;
@@ -59,6 +60,7 @@ is_present() {
         ;;
     python3-venv) "${PYTHON:-python3}" -c 'import ensurepip' ;;
     libclang-rt-dev) ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.fuzzer* >/dev/null ;;
+    python3-srt | python3-webvtt) /usr/bin/python3 -c "import ${1#python3-}" ;;
     groff-base) has groff ;;
     libfst-tools) has farinfo ;;
     *) has "$1" ;;

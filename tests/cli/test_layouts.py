@@ -56,6 +56,20 @@ class Scoring(CommandTest):
         self.assert_one_of_five({"r.csv": "id,text\n" + rows("{},{}", "ab", REFS),
                                  "h": rows("{} {}", "ba", HYPS[::-1])}, paired_by="id")
 
+    def test_ids_that_only_the_other_side_shows(self):
+        for pattern, ids in (("{} {}", ["/data/a", "/data/b"]), ("{} {}", ["spk-a", "spk-b"]),
+                             ("{}: {}", ["a.wav", "b.wav"]), ("{},{}", ["01", "02"]),
+                             ("{1} ({0})", ["spk-a", "spk-b"]), ("{} {}", ["1", "2"])):
+            self.assert_one_of_five({"r": rows(pattern, ids, REFS),
+                                     "h": rows(pattern, ids[::-1], HYPS[::-1])}, paired_by="id")
+        self.assert_refused({"r": "a b (x)\nc (y)\n", "h": "c (y)\na (x)\n"}, '"x".*--format trn')
+        self.assert_refused({"r": "s-a b\ns-c d\n", "h": "s-a\ns-c d\n"}, "s-a.*--format kaldi")
+        self.assert_refused({"r": "1,a b\n2,c\n", "h": "1,a\n2,c\n"}, "--format csv")
+
+    def test_a_header_over_lines_with_ids(self):
+        self.assert_one_of_five({"r": "id text\n" + rows("{} {}", "12", REFS),
+                                 "h": "file hypothesis\n" + rows("{} {}", "12", HYPS)})
+
     def test_text_that_only_looks_laid_out(self):
         for text in ("B12 is good\nB12 helps\n", "Yes, text me\nNo, thanks\n",
                      "we left (laughs)\nso (sighs)\n"):
@@ -69,10 +83,25 @@ class Scoring(CommandTest):
         self.assert_one_of_five({"r": "token|speaker\nhello|1\nbig|1\nworld|1\ngood|1\nday|1\n",
                                  "h": "hello world\ngood day\n"})
 
+    def test_nists_tokens_have_no_percent(self):
+        self.file("a.glm", ";;\nUH => %HESITATION / [ ] __ [ ]\nUH-HUH => %BCACK / [ ] __ [ ]\n")
+        for ref, hyp, flags, counts in (
+                ("%HESITATION so", "uh so", [], (0, 1)), ("so (%hesitation)", "so", [], (0, 1)),
+                ("{ %HESITATION / a } so", "so", [], (0, 1)), ("so", "%UH so", [], (0, 1)),
+                ("%HESITATION so", "no so", [], (1, 1)), ("5 % off", "five off", [], (1, 3)),
+                ("%BCACK so", "uh-huh so", ["--equivalents=a.glm"], (0, 2)),
+                ("%HESITATION so", "so", ["--distinguish=fillers"], (1, 2)),
+                ("%HESITATION so", "uh so", ["--distinguish=fillers", "--equivalents=a.glm"], (0, 2)),
+                ("%HESITATION so", "UH so", ["--normalize=none", "--equivalents=a.glm"], (0, 2))):
+            with self.subTest(ref=ref, hyp=hyp, flags=flags):
+                found = self.system({"r.trn": ref + " (a_1)\n", "h.trn": hyp + " (a_1)\n"}, *flags)
+                self.assertEqual((found["word_errors"], found["words"]), counts)
+
     def test_headers_over_both_sides(self):
         for header, pattern in (
                 ("ref,hyp", "{},{}"), ("prediction,ground_truth", "{1},{0}"),
                 ("Reference text;Hypothesis text", "{};{}"), ("asr,gold", "{1},{0}"),
+                ("pred,label", "{1},{0}"), ("machine\tmanual", "{1}\t{0}"),
                 ("Results,Monday\n\nclip,whisper_large,truth,wer", "a.wav,{1},{0},0.5"),
                 (",sentence,tiny_en", "0,{},{}"), ("refText\thypText", "{}\t{}")):
             for name in "a.csv", "a.txt":
@@ -203,8 +232,17 @@ class Sheets(CommandTest):
                              "a Word on engine x\n", content)
 
     def test_a_lexicons_first_row_is_no_header_by_chance(self):
-        self.file("a.tsv", "ref\treference\nk8s\tkates\n")
-        self.assertEqual(self.output("speak", "--lexicon", "a.tsv", "-t", "ref"), "reference\n")
+        for written, spoken in (("ref", "reference"), ("Word", "Microsoft Word"), ("Rdg", "Reading"),
+                                ("text", "message"), ("pron", "pronunciation")):
+            self.file("a.tsv", f"{written}\t{spoken}\nk8s\tkates\n")
+            self.assertEqual(self.output("speak", "--lexicon", "a.tsv", "-t", written),
+                             spoken + "\n")
+
+    def test_a_lexicons_header_with_one_known_name(self):
+        for header in "Word,Aussprache", "drug,pronunciation", "Name,How to say it,Notes":
+            self.file("a.csv", f"{header}\nnginx,engine x\n")
+            self.assertEqual(self.output("speak", "--lexicon", "a.csv", "-t",
+                                         "Word drug Name nginx"), "Word drug Name engine x\n")
 
     def test_a_lexicons_faults_keep_their_lines(self):
         for content, words in (('word,say,note,flags\na,b,"c\nd"\n\ne,f,,loud\n',
@@ -217,11 +255,13 @@ class Sheets(CommandTest):
 
     def test_a_taxonomy_in_any_order(self):
         for content in ("occupation,isco\nlorry driver,8332\nchef,3434\n",
+                        "beruf,isco\nlorry driver,8332\nchef,3434\n",
+                        "ISCO 08 Code,Beruf\n8332,lorry driver\n3434,chef\n",
                         "chef,3434\nbaker,7512\n",
                         "Jobs 2024\n\nisco;title\n8332;lorry driver\n3434;chef\n",
                         "title,label\nlorry driver,8332\nchef,3434\n"):
             self.file("a.csv", content)
-            flags = ["--header=yes"] * content.startswith("occ")
+            flags = ["--header=yes"] * content.startswith("beruf")
             if flags:
                 self.assertIn("--header", self.message("train", "match", "--taxonomy", "a.csv",
                                                        "-o", "m", status=1))

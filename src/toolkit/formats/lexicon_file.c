@@ -6,12 +6,17 @@
 
 enum { WRITTEN, SPOKEN, FLAGS, WEIGHT };
 
+#define SURE_NAMES                                                                                 \
+    " spokenform pronunciation sayas spokenas readas pronounceas pronouncedas soundslike "         \
+    "respelling phoneticspelling howtosay howtosayit "
+
 static const sheet_kind lexicon = {
     .names = {" written writtenform word words term phrase grapheme abbreviation acronym original "
               "text input source from raw ",
-              " spoken spokenform pronunciation reading say sayas alias expansion replacement "
-              "normalized output target to ",
+              " spoken" SURE_NAMES "reading say alias expansion replacement normalized output "
+              "target to ",
               " flags flag options ", " weight "},
+    .sure_names = SURE_NAMES,
     .places = {1, 2},
     .has_comments = true};
 

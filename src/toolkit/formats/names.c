@@ -13,7 +13,7 @@ static const char *const lists[N_NAME_KINDS] = {
                         "hypo predictions preds ",
     [NAME_TRUTH] = " truth gold gt true expected actual human manual correct tgt ground ",
     [NAME_SYSTEM] = " asr stt system sys recognized recognised decoded generated candidate result "
-                    "mt translation whisper model ",
+                    "mt translation whisper model automatic auto machine ",
     [NAME_PROSE] = " phrase line message tweet comment review body title description question "
                    "answer prompt source src input original normalized written spoken note notes "
                    "texts sentences transcripts transcriptions ",
@@ -143,7 +143,7 @@ bool name_is_plausible(slice cell)
         return false;
     for (size_t i = 0; i < cell.len; i++) {
         n_words += cell.at[i] == ' ';
-        if (strchr("?!$,;\"\n", cell.at[i]))
+        if (strchr("?!$,;|\"\t\n", cell.at[i]))
             return false;
     }
     return n_words <= MAX_NAME_WORDS && cell.at[cell.len - 1] != '.';
@@ -227,7 +227,7 @@ id_evidence id_evidence_of(slice token)
 {
     if (!token.len || memchr(token.at, ',', token.len) || memchr(token.at, '|', token.len))
         return ID_NONE;
-    if (names_a_recording(token))
+    if (names_a_recording((slice){token.at, token.len - (token.at[token.len - 1] == ':')}))
         return ID_CLEAR;
     makeup m = makeup_of(token);
     if (m.has_other || token.at[token.len - 1] == '.' || (!m.n_digits && !m.has_underscore))

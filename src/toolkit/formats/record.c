@@ -176,9 +176,20 @@ slice kaldi_id_of(slice line)
     return id;
 }
 
+bool kaldi_is_header(slice line)
+{
+    slice id = kaldi_id_of(line);
+    return name_rank(NAME_ID, id) &&
+           name_is_known(record_trim((slice){line.at + id.len, line.len - id.len}));
+}
+
 static sayso_status parse_kaldi(record *r, sayso_error *error)
 {
     slice row = record_trim(r->body);
+    if (r->line == 1 && kaldi_is_header(row)) {
+        r->is_row = false;
+        return SAYSO_OK;
+    }
     slice id = kaldi_id_of(row);
     size_t start = id.len + (id.len < row.len && !is_space(row.at[id.len]) ? 2 : 0);
     slice text = record_trim((slice){row.at + start, row.len - start});

@@ -126,6 +126,9 @@ sayso_status record_add_field(record *r, slice name, slice raw, sayso_error *err
 /* What a trimmed line of Kaldi's has before its text. */
 slice kaldi_id_of(slice line);
 
+/* Whether a trimmed line names the columns, as "id text" does. */
+bool kaldi_is_header(slice line);
+
 /* Without white space at either end. */
 slice record_trim(slice text);
 

@@ -11,6 +11,7 @@ struct sheet_kind {
     /* What a header may call each role, as name_rank_in() takes it. Every sheet has the first two.
      */
     const char *names[SHEET_MAX_ROLES];
+    const char *sure_names;         /* those of the second role that no row would hold; or NULL */
     size_t places[SHEET_MAX_ROLES]; /* of the roles without a header, from 1; 0 for none */
     bool has_ids;                   /* the first role is an id, and the second a text */
     bool has_comments;

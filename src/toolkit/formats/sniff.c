@@ -215,13 +215,14 @@ static bool looks_like_kaldi(const sample *s, const records_setup *setup, bool i
     slice ids[LIMIT_HEADER_LINES];
     size_t n_possible = 0;
     bool has_words = false;
-    for (size_t i = 0; i < s->n; i++) {
+    bool has_header = kaldi_is_header(s->lines[0]) && !count_byte(s->lines[0], '\t');
+    for (size_t i = has_header; i < s->n; i++) {
         ids[i] = kaldi_id_of(s->lines[i]);
         has_words |= ids[i].len < s->lines[i].len;
         n_possible += id_evidence_of(ids[i]) >= ID_POSSIBLE;
     }
-    if (!has_words || is_expected)
-        return has_words && n_possible * 5 >= s->n * 4;
+    if (!has_words || is_expected || has_header)
+        return has_words && n_possible * 5 >= (s->n - has_header) * 4;
     return (s->n > 1 || setup->is_transcript) &&
            are_ids(ids, s->n, setup->sniffs ? ID_LIKELY : ID_CLEAR);
 }

@@ -17,6 +17,7 @@ typedef struct glance {
     bool is_plausible;   /* as a header: its cells are short and plain, and differ */
     bool has_phrase, follows_gap, is_comment;
     uint8_t kinds[RECORD_GLANCED_COLUMNS];
+    bool names_code[RECORD_GLANCED_COLUMNS]; /* a word of the cell does: "ISCO 08 code" */
 } glance;
 
 /* One way of reading the first rows. */
@@ -98,6 +99,27 @@ static unsigned role_of(const sheet_kind *kind, slice name, unsigned taken)
     return 0;
 }
 
+static bool is_capitalized(slice name)
+{
+    return name.len > 1 && *name.at >= 'A' && *name.at <= 'Z' && name.at[1] >= 'a';
+}
+
+/* Whether a sheet's row is a header though only one of its two names is known: "Drug,Pronunciation"
+ * and "Word,Aussprache" are, but "Word,Microsoft Word" and "text,text message" are entries. */
+static bool has_one_sure_name(search *s)
+{
+    const sheet_kind *kind = s->setup->sheet;
+    slice first = record_trim(s->row.fields.at[0].raw);
+    slice name = cell_at(s, 0);
+    bool is_title = is_capitalized(name) && name_rank_in(kind->names[0], name);
+    name = cell_at(s, 1);
+    for (size_t pos = 0; pos + first.len <= name.len; pos++)
+        if (names_match((slice){name.at + pos, first.len}, first))
+            return false;
+    return (is_title && is_capitalized(name)) ||
+           (kind->sure_names && name_rank_in(kind->sure_names, name));
+}
+
 static glance look_at_row(search *s, bool is_first)
 {
     const sheet_kind *wanted = s->setup->sheet;
@@ -107,8 +129,10 @@ static glance look_at_row(search *s, bool is_first)
     for (size_t i = 0; i < g.n_cells; i++) {
         slice name = cell_at(s, i);
         cell_kind kind = cell_kind_of(name);
-        if (i < RECORD_GLANCED_COLUMNS)
+        if (i < RECORD_GLANCED_COLUMNS) {
             g.kinds[i] = (uint8_t)kind;
+            g.names_code[i] = !name_may_hold_text(name);
+        }
         if (!name.len)
             continue;
         unsigned role = wanted ? role_of(wanted, name, roles) : 0;
@@ -125,7 +149,9 @@ static glance look_at_row(search *s, bool is_first)
     if (wanted) {
         g.is_comment = sheet_is_comment(wanted, &s->row);
         g.names_wanted =
-            !g.is_comment && g.n_filled > 1 && ((roles & 3) == 3 || (wanted->has_ids && roles & 1));
+            !g.is_comment && g.n_filled > 1 &&
+            ((roles & 3) == 3 ||
+             (wanted->has_ids ? roles & 1 : is_first && g.is_plausible && has_one_sure_name(s)));
     }
     return g;
 }
@@ -230,19 +256,23 @@ static void find_header_by_contrast(trial *t, const records_setup *setup)
         size_t n_phrases = 0;
         bool has_codes = false;
         bool has_numbers = false;
+        bool names_numbers = false;
         for (size_t i = 0; i < g->n_cells && i < RECORD_GLANCED_COLUMNS; i++) {
             cell_kind below = CELL_EMPTY;
             size_t n = count_contrast(t, row, i, &below);
             n_columns += n > 0;
             n_phrases += below == CELL_PHRASE ? n : 0;
             has_codes |= n && cell_is_code(below);
-            has_numbers |= n && below != CELL_CODE && cell_is_code(below);
+            bool are_numbers = n && below != CELL_CODE && cell_is_code(below);
+            has_numbers |= are_numbers;
+            names_numbers |= are_numbers && g->names_code[i];
         }
         if (!has_codes && (n_phrases < 2 || setup->sheet))
             continue;
         bool is_plain = !g->has_phrase && has_codes && !setup->sheet;
         t->header = row;
-        t->is_doubtful = !g->n_known && !(is_plain && (has_numbers || n_columns > 1));
+        t->is_doubtful =
+            !g->n_known && !names_numbers && !(is_plain && (has_numbers || n_columns > 1));
     }
 }
 

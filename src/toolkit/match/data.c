@@ -10,7 +10,8 @@ enum { ID, TEXT, CONTEXT, ALTERNATIVES };
 /* What a header may call each column, the likeliest first. ESCO's own CSV files are among them. */
 #define ROLE_NAMES                                                                                 \
     {                                                                                              \
-        " id concepturi uri code key ", " phrase text preferredlabel label title name term ",      \
+        " id concepturi uri code key ",                                                            \
+            " phrase text preferredlabel label title name term occupation jobtitle ",              \
             " context skills keywords ", " altlabels alternatives synonyms aliases "               \
     }
 

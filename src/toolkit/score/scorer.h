@@ -168,6 +168,9 @@ graph_arc scorer_with_word(sayso_scorer *s, graph_arc arc, slice text);
 /* Adds text that has no markup, from the graph's last node on. */
 sayso_status scorer_add_plain(sayso_scorer *s, graph *g, slice text, sayso_error *error);
 
+/* The same without readings. */
+void scorer_add_words(sayso_scorer *s, graph *g, slice text);
+
 /* Once all the text is in, lets 2.50 be read as 2.5 too. */
 sayso_status scorer_add_shorter_decimals(sayso_scorer *s, graph *g, sayso_error *error);
 

@@ -65,6 +65,7 @@ static size_t first_field(const transcript *t)
 
 static slice loosened(slice value)
 {
+    value.len -= value.len > 1 && value.at[value.len - 1] == ':';
     for (size_t pos = value.len; pos-- > 0;)
         if (value.at[pos] == '/' || value.at[pos] == '\\') {
             value = (slice){value.at + pos + 1, value.len - pos - 1};

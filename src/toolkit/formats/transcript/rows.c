@@ -169,6 +169,12 @@ static const field *find_given(const chooser *c, const char *name)
 static const field *find_other(const chooser *c, const field *taken)
 {
     finding found = find_by_look(c, CELL_PHRASE, taken);
+    /* Trainers call the references "labels". */
+    VEC_EACH (f, c->fields)
+        if (!found.n && f != taken && f->kind == CELL_PHRASE &&
+            name_rank_in(" label labels ", slice_of(name_of(c, f))) &&
+            taken->name_kinds & (1U << NAME_HYPOTHESIS | 1U << NAME_SYSTEM))
+            return f;
     found = found.n ? found : find_by_look(c, CELL_WORD, taken);
     return found.n == 1 && c->layout->format == &table_format ? found.first : NULL;
 }

@@ -19,8 +19,9 @@ static sayso_status add_branch(sayso_scorer *s, graph *g, uint32_t fork, utteran
 {
     graph_add_silence(g, fork, g->last_node + 1);
     g->last_node++;
-    sayso_status status = branch.has_choices ? add_marked_up(s, g, branch, error)
-                                             : add_plain(s, g, branch.text, error);
+    bool is_marked_up = branch.has_choices || slice_starts_with(branch.text, "%");
+    sayso_status status =
+        is_marked_up ? add_marked_up(s, g, branch, error) : add_plain(s, g, branch.text, error);
     g->failed |= !VEC_PUSH(s->left, g->last_node);
     return status;
 }
@@ -127,6 +128,19 @@ static size_t answer_len(const sayso_scorer *s, slice text, size_t pos)
     return len;
 }
 
+/* The length of one of NIST's tokens at text[pos], such as %HESITATION; or 0. It is one word, and
+ * its sign is no "percent". */
+static size_t token_len(const sayso_scorer *s, slice text, size_t pos)
+{
+    if (text.at[pos] != '%' || s->normalization != NORMALIZE_FAIR ||
+        (pos && text.at[pos - 1] != ' '))
+        return 0;
+    size_t len = 1;
+    while (is_letter_at(text, pos + len))
+        len++;
+    return len > 1 ? len : 0;
+}
+
 /* Adds a way from one node to another that says these words. */
 static void add_detour(sayso_scorer *s, graph *g, graph_arc way, slice words)
 {
@@ -208,10 +222,13 @@ static sayso_status add_marked_up(sayso_scorer *s, graph *g, utterance u, sayso_
     for (size_t pos = 0; pos < u.text.len && status == SAYSO_OK; pos++) {
         size_t len = markup_len(s, u, pos);
         bool is_answer = !len && has_hyphen && (len = answer_len(s, u.text, pos)) > 0;
+        bool is_token = !len && (len = token_len(s, u.text, pos)) > 0;
         if (!len)
             continue;
         status = add_plain(s, g, (slice){u.text.at + start, pos - start}, error);
-        if (status == SAYSO_OK && is_answer) {
+        if (status == SAYSO_OK && is_token) {
+            scorer_add_words(s, g, (slice){u.text.at + pos, len});
+        } else if (status == SAYSO_OK && is_answer) {
             s->keeps_fillers = true;
             status = add_plain(s, g, (slice){u.text.at + pos, len}, error);
             s->keeps_fillers = false;

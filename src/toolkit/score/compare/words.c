@@ -14,6 +14,16 @@ uint32_t scorer_number(sayso_scorer *s, slice text)
     return s->words.failed ? NO_WORD : word;
 }
 
+/* NIST writes "%uh", or "%hesitation" for any. */
+static bool is_filler(const sayso_scorer *s, slice word)
+{
+    if (slice_equals(word, slice_of("%hesitation")))
+        return scorer_forgives(s, AS_FILLERS);
+    size_t n_signs = *word.at == '%';
+    return equivalents_find(&s->equivalents, SECTION_FILLERS,
+                            (slice){word.at + n_signs, word.len - n_signs}) != NULL;
+}
+
 uint32_t scorer_look_up(sayso_scorer *s, slice text)
 {
     equivalents *e = &s->equivalents;
@@ -29,7 +39,7 @@ uint32_t scorer_look_up(sayso_scorer *s, slice text)
     uint32_t key = respelled->len ? scorer_number(s, buf_slice(respelled)) : word;
     word_info *info = &s->infos.at[word];
     info->key = key;
-    info->is_filler = equivalents_find(e, SECTION_FILLERS, text) != NULL;
+    info->is_filler = is_filler(s, text);
     info->has_alternatives = equivalents_match(e, SECTION_CONTRACTIONS, text, &stem) ||
                              equivalents_find(e, SECTION_USER, text) ||
                              equivalents_find(e, SECTION_USER_STARTS, text);
@@ -176,17 +186,22 @@ static slice with_plain_apostrophes(sayso_scorer *s, slice text)
     return s->mended.failed ? text : buf_slice(&s->mended);
 }
 
+void scorer_add_words(sayso_scorer *s, graph *g, slice text)
+{
+    buf_clear(&s->text);
+    scorer_normalize(s, text, &s->text);
+    g->failed |= s->text.failed;
+    for (slice rest = buf_slice(&s->text), word; !g->failed && spaces_next_word(&rest, &word);)
+        add_word(s, g, g->last_node++, word);
+}
+
 sayso_status scorer_add_plain(sayso_scorer *s, graph *g, slice text, sayso_error *error)
 {
     if (s->normalization == NORMALIZE_FAIR)
         text = with_plain_apostrophes(s, text);
     if (s->lang && text.len)
         return add_readings(s, g, text, error);
-    buf_clear(&s->text);
-    scorer_normalize(s, text, &s->text);
-    g->failed |= s->text.failed;
-    for (slice rest = buf_slice(&s->text), word; !g->failed && spaces_next_word(&rest, &word);)
-        add_word(s, g, g->last_node++, word);
+    scorer_add_words(s, g, text);
     return SAYSO_OK;
 }
 
