@@ -91,7 +91,8 @@ class Scoring(CommandTest):
                 ("%HESITATION so", "no so", [], (1, 1)), ("5 % off", "five off", [], (1, 3)),
                 ("%BCACK so", "uh-huh so", ["--equivalents=a.glm"], (0, 2)),
                 ("%HESITATION so", "so", ["--distinguish=fillers"], (1, 2)),
-                ("%HESITATION so", "uh so", ["--distinguish=fillers", "--equivalents=a.glm"], (0, 2)),
+                ("%HESITATION so", "uh so", ["--distinguish=fillers", "--equivalents=a.glm"],
+                 (0, 2)),
                 ("%HESITATION so", "UH so", ["--normalize=none", "--equivalents=a.glm"], (0, 2))):
             with self.subTest(ref=ref, hyp=hyp, flags=flags):
                 found = self.system({"r.trn": ref + " (a_1)\n", "h.trn": hyp + " (a_1)\n"}, *flags)
@@ -232,8 +233,9 @@ class Sheets(CommandTest):
                              "a Word on engine x\n", content)
 
     def test_a_lexicons_first_row_is_no_header_by_chance(self):
-        for written, spoken in (("ref", "reference"), ("Word", "Microsoft Word"), ("Rdg", "Reading"),
-                                ("text", "message"), ("pron", "pronunciation")):
+        for written, spoken in (("ref", "reference"), ("Word", "Microsoft Word"),
+                                ("Rdg", "Reading"), ("text", "message"),
+                                ("pron", "pronunciation")):
             self.file("a.tsv", f"{written}\t{spoken}\nk8s\tkates\n")
             self.assertEqual(self.output("speak", "--lexicon", "a.tsv", "-t", written),
                              spoken + "\n")

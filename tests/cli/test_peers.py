@@ -82,8 +82,8 @@ class Packages(PeerTest):
                     WRITTEN + ["1 hen\n\n2 goats"])
         self.call("speak", "a.srt", "-o", "b.srt")
         self.assertEqual(
-            self.python("import srt;"
-                        "print(json.dumps([cue.content for cue in srt.parse(open('b.srt').read())]))"),
+            self.python("import srt; cues = srt.parse(open('b.srt').read());"
+                        "print(json.dumps([cue.content for cue in cues]))"),
             SPOKEN + ["one hen\n\ntwo goats"])
 
     @unittest.skipUnless(has_module("webvtt"), "needs python3-webvtt")
@@ -95,7 +95,8 @@ class Packages(PeerTest):
         self.call("speak", "a.vtt", "-o", "b.vtt")
         self.assertEqual(
             self.python("import webvtt;"
-                        "print(json.dumps([cue.raw_text for cue in webvtt.read('b.vtt')]))"), SPOKEN)
+                        "print(json.dumps([cue.raw_text for cue in webvtt.read('b.vtt')]))"),
+            SPOKEN)
 
 
 def utterance(chance: random.Random) -> tuple[str, list[str]]:
@@ -145,6 +146,11 @@ class Sclite(PeerTest):
                 form = chance.choice(["{}", "{:.2f}", "{:e}"])
                 duration = chance.choice(["0.5", ".25", "0", "-0.01", "1e-01"])
                 ctm += f"{place} {form.format(time)} {duration} {word}\n"
+        # A choice whose words lie in two segments.
+        stm += "rec9 A spk0 0 2 we go\nrec9 A spk0 2 4 to town\n"
+        ctm += "".join(f"rec9 A {line}\n" for line in (
+            "0 1 we", "1 .5 go", "* * <ALT_BEGIN>", "1.6 .2 two", "* * <ALT>", "2.1 .2 to",
+            "* * <ALT_END>", "3 1 town"))
         self.file("r.stm", stm)
         self.file("h.ctm", ctm)
         self.assert_agrees("r.stm", "h.ctm")

@@ -144,7 +144,7 @@ static void sign(sayso_scorer *s, const sayso_options *options)
 {
     static const char *const settings[] = {"lang",  "characters", "distinguish", "forgive",
                                            "style", "skip",       "with",        "keep-letters"};
-    static const char *const modes[] = {"fair", "none", "whisper"};
+    static const char *const modes[] = {"fair", "none", "sclite", "whisper"};
     buf *out = &s->signature;
     buf_printf(out, "sayso:%s|normalize:%s", sayso_version(), modes[s->normalization]);
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
@@ -175,6 +175,7 @@ static sayso_status open_scorer(sayso_scorer *s, sayso_options *options, sayso_e
     unsigned forgiven = 0;
     sayso_status status;
     s->normalization = options_is(options, "normalize", "none")      ? NORMALIZE_NONE
+                       : options_is(options, "normalize", "sclite")  ? NORMALIZE_SCLITE
                        : options_is(options, "normalize", "whisper") ? NORMALIZE_WHISPER
                                                                      : NORMALIZE_FAIR;
     if ((status = parse_names(options, "metrics", metric_names, N_METRICS, &s->metrics, error)) !=

@@ -7,7 +7,12 @@
 #include "toolkit/score/compare/equivalents.h"
 #include "toolkit/score/compare/vocabulary.h"
 
-typedef enum normalization { NORMALIZE_FAIR, NORMALIZE_NONE, NORMALIZE_WHISPER } normalization;
+typedef enum normalization {
+    NORMALIZE_FAIR,
+    NORMALIZE_NONE,
+    NORMALIZE_SCLITE,
+    NORMALIZE_WHISPER
+} normalization;
 
 /* From AS_ACCENTS on. */
 extern const char *const equivalence_names[END_EQUIVALENCES];

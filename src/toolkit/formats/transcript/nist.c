@@ -79,7 +79,8 @@ sayso_status transcript_add_stm(line_reader *r, slice line, sayso_error *error)
     return is_ignored ? SAYSO_OK : add_row(r, row, error);
 }
 
-/* The words from <ALT_BEGIN> to <ALT_END> become one row, at the time of the first. */
+/* The words from <ALT_BEGIN> to <ALT_END> become one row. It starts with the first, and as in
+ * sclite its middle is that of the latest. */
 sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
 {
     transcript *t = r->to;
@@ -108,6 +109,8 @@ sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
     if (isnan(first->end)) {
         first->start = time.start;
         first->end = time.end;
+    } else if (has_times) {
+        first->end = fmax(first->end, time.start + time.end - first->start);
     }
     t->strings.len = n_stored;
     buf_add_byte(&t->strings, ' ');

@@ -160,6 +160,18 @@ static bool count_chars(sayso_scorer *s, uint64_t *n)
     return true;
 }
 
+/* As sclite counts them: the words of the choices that were made, and every optional word. */
+static size_t count_chosen_words(const sayso_scorer *s)
+{
+    size_t n = 0;
+    VEC_EACH (token, s->ref.tokens)
+        n += token->is_optional;
+    VEC_EACH (edit, s->aligner.edits)
+        n += edit->ref != NO_WORD &&
+             !s->ref.tokens.at[s->ref.arcs.at[edit->ref_arc].token].is_optional;
+    return n;
+}
+
 static sayso_status count_errors(sayso_scorer *s, utterance ref, utterance hyp, sayso_counts *out,
                                  sayso_error *error)
 {
@@ -174,6 +186,8 @@ static sayso_status count_errors(sayso_scorer *s, utterance ref, utterance hyp, 
         n[SAYSO_COUNT_INSERTIONS] += edit->kind == SAYSO_EDIT_INSERTION;
     }
     n[SAYSO_COUNT_WORDS] = s->aligner.ref_keys.n + s->n_trimmed;
+    if (s->normalization == NORMALIZE_SCLITE && ref.has_choices)
+        n[SAYSO_COUNT_WORDS] = count_chosen_words(s);
     n[SAYSO_COUNT_WORD_ERRORS] =
         n[SAYSO_COUNT_SUBSTITUTIONS] + n[SAYSO_COUNT_DELETIONS] + n[SAYSO_COUNT_INSERTIONS];
     if (s->uses_graphs && !s->are_same && !scorer_count_forgiven(s, out))

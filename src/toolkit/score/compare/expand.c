@@ -55,7 +55,7 @@ static sayso_status add_bracketed(sayso_scorer *s, graph *g, char bracket, slice
     size_t first_end = s->left.n;
     char outer = s->markup;
     sayso_status status = SAYSO_OK;
-    s->markup = bracket;
+    s->markup = (char)(bracket == '(' && outer ? outer : bracket);
     if (bracket != '{') {
         utterance first = {.text = {inside.at, bracket == '(' ? inside.len : 0}};
         status = add_branch(s, g, fork, first, error);

@@ -43,6 +43,7 @@ typedef struct graph_arc {
 typedef struct graph_token {
     uint32_t word, span;
     equivalence if_unsaid; /* what it was forgiven as, if a path passes it by */
+    bool is_optional;      /* it is written as "(uh)", outside any choice */
 } graph_token;
 
 /* A non-standard word. */

@@ -78,6 +78,13 @@ static void add_folded(sayso_scorer *s, slice text, buf *out)
     }
 }
 
+/* sclite knows no capitals but ASCII's. */
+static void add_lowered(slice text, buf *out)
+{
+    for (const char *at = text.at; at < text.at + text.len; at++)
+        buf_add_byte(out, (char)(*at >= 'A' && *at <= 'Z' ? *at | 0x20 : *at));
+}
+
 void scorer_normalize(void *scorer, slice text, buf *out)
 {
     sayso_scorer *s = scorer;
@@ -85,6 +92,8 @@ void scorer_normalize(void *scorer, slice text, buf *out)
         add_folded(s, text, out);
     else if (s->normalization == NORMALIZE_WHISPER)
         whisper_normalize(s, text, out);
+    else if (s->normalization == NORMALIZE_SCLITE)
+        add_lowered(text, out);
     else
         buf_add(out, text.at, text.len);
 }

@@ -71,6 +71,7 @@ static void add_token(const sayso_scorer *s, graph *g, graph_token token)
 {
     if (s->markup)
         token.if_unsaid = s->markup == '[' || s->markup == '<' ? AS_TAGS : AS_NOTHING;
+    token.is_optional = s->markup == '(';
     g->failed |= !VEC_PUSH(g->tokens, token);
 }
 
@@ -83,7 +84,9 @@ static void add_word(sayso_scorer *s, graph *g, uint32_t from, slice text)
         graph_add_silence(g, arc.from, arc.to);
         arc.flags = ARC_MATCH_ONLY;
     }
-    add_token(s, g, (graph_token){arc.word, 0, arc.flags ? AS_FILLERS : AS_EQUIVALENTS});
+    add_token(
+        s, g,
+        (graph_token){.word = arc.word, .if_unsaid = arc.flags ? AS_FILLERS : AS_EQUIVALENTS});
     graph_add(g, arc);
 }
 
@@ -119,7 +122,9 @@ static void add_span(sayso_scorer *s, graph *g, const lattice_piece *piece, slic
                        .has_digit = has_category(written, UTF8PROC_CATEGORY_ND)};
     buf_add(&g->written, written.at, written.len);
     g->failed |= !VEC_PUSH(g->spans, span);
-    add_token(s, g, (graph_token){NO_WORD, (uint32_t)g->spans.n, AS_READINGS});
+    add_token(
+        s, g,
+        (graph_token){.word = NO_WORD, .span = (uint32_t)g->spans.n, .if_unsaid = AS_READINGS});
 }
 
 static void add_reading_arc(sayso_scorer *s, graph *g, uint32_t span, uint32_t from, uint32_t to,
