@@ -66,10 +66,8 @@ class Languages(CommandTest):
 
     def test_basic_grammars(self):
         for tag, text, spoken in [
-            ("de", "1 h, 21 t, 1.234,5 €", "eine Stunde, einundzwanzig Tonnen, "
-             "eintausendzweihundertvierunddreißig Komma fünf Euro"),
-            ("de", "12.03.1984, 14:30", "zwölfter März neunzehnhundertvierundachtzig, "
-             "vierzehn Uhr dreißig"),
+            ("da", "12.03.1984, 1 h, 1.234,5 €", "tolvte marts nittenhundrede og fireogfirs, "
+             "en time, tusind tohundrede og fireogtredive komma fem euro"),
             ("ru", "1 км, 22 км, 5 %", "один километр, двадцать два километра, пять процентов"),
             ("fr", "1 200 m", "mille deux cents mètres"),
             ("tr", "%7", "yüzde yedi"),
