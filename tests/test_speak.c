@@ -290,10 +290,10 @@ static void add_without_breaks(buf *out, const char *text)
     }
 }
 
-/* Portuguese has number rules of its own, and four digits may be a year. */
+/* A full grammar has number rules of its own, and four digits may be a year. */
 static void check_against_icu(const subject *speak)
 {
-    if (is_full(speak->info) || strncmp(speak->info->tag, "pt", 2) == 0)
+    if (is_full(speak->info))
         return;
     UErrorCode status = U_ZERO_ERROR;
     UNumberFormat *icu = unum_open(UNUM_SPELLOUT, NULL, 0, speak->info->tag, NULL, &status);
