@@ -219,7 +219,7 @@ install: all
 	$(INSTALL) -m 644 README.md CHANGELOG.md CONTRIBUTING.md LICENSE '$(SHARE)/doc/sayso'
 	$(INSTALL) -m 644 docs/*.md '$(SHARE)/doc/sayso/docs'
 	rm -rf '$(SHARE)/sayso' && $(INSTALL) -d '$(SHARE)/sayso'
-	mkdir '$(SHARE)/sayso/data' && cp -R data/signs data/LICENSE-UNICODE '$(SHARE)/sayso/data'
+	mkdir '$(SHARE)/sayso/data' && cp -R data/signs data/LICENSE-* '$(SHARE)/sayso/data'
 	cp -R grammars lang examples '$(SHARE)/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/sayso'
 	$(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || ldconfig || true)
 
