@@ -74,18 +74,41 @@ static size_t group_mark_at(const char *at)
     return 0;
 }
 
+/* What the word for a myriad that stands here multiplies by, or 1. Moves past it. */
+static int64_t take_myriad(const char **at)
+{
+    static const struct {
+        const char *word;
+        int64_t scale;
+    } myriads[] = {{"万", 10000}, {"萬", 10000}, {"亿", 100000000}, {"億", 100000000}};
+    for (size_t i = 0; i < COUNT_OF(myriads); i++) {
+        size_t len = strlen(myriads[i].word);
+        if (strncmp(*at, myriads[i].word, len) == 0) {
+            *at += len;
+            return myriads[i].scale;
+        }
+    }
+    return 1;
+}
+
 /* A space groups digits only in a language that prints its thousands so. */
 static values values_in(const char *at, bool spaces_group)
 {
     values found = {0};
+    const char *after_myriad = NULL;
     while (*(at += strcspn(at, "0123456789"))) {
         assert_true(found.n < MAX_VALUES);
+        int64_t higher = at == after_myriad ? found.at[--found.n] : 0; /* 1億5000万 */
         int64_t *n = &found.at[found.n++];
+        *n = 0;
         bool is_grouped = strspn(at, "0123456789") <= 3;
         while (is_digit(*at)) {
             *n = *n * 10 + (*at++ - '0');
             at += is_grouped && (*at != ' ' || spaces_group) ? group_mark_at(at) : 0;
         }
+        int64_t scale = take_myriad(&at);
+        *n = higher + *n * scale;
+        after_myriad = scale > 1 ? at : NULL;
     }
     return found;
 }

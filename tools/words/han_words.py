@@ -20,7 +20,8 @@ GROUP = f"(?:{FIGURE}?千)?零?(?:{FIGURE}?百)?零?(?:{FIGURE}?十)?{FIGURE}?"
 NUMBER = f"(?={NUMERAL})(?:{GROUP}[万亿億兆]+)*{GROUP}"
 JIEBA = "jieba 0.42.1's dict.txt (MIT licence, Sun Junyi)"
 OPENCC = "OpenCC's dictionaries (Apache licence 2.0, Carbo Kuo and others)"
-NAIST = "the NAIST Japanese Dictionary 0.6.3b (BSD licence, Nara Institute of\n# Science and Technology)"
+NAIST = ("the NAIST Japanese Dictionary 0.6.3b (BSD licence, Nara Institute of\n"
+         "# Science and Technology)")
 RAREST_CHINESE = 3  # jieba gives 2 and 3 to what it never counted
 RAREST_CHARACTER = 150
 
