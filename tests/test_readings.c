@@ -93,7 +93,7 @@ static size_t count_failures(const char *tag)
     word_splitter splitter = {0};
     t.lattice = (lattice){.normalize = words_split, .context = &splitter};
     assert_ok(language_open(options, &t.lang, NULL));
-    uint64_t seed = 1;
+    uint64_t seed = chosen_seed();
     try_row(&t, BYTES("speak\t7, 21, 105, 007, 2024, 1000000 and -3 + 50% = $4"), &seed);
     char pattern[128];
     (void)snprintf(pattern, sizeof pattern, "lang/%s/*examples.tsv", tag);

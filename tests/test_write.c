@@ -266,6 +266,8 @@ static void try_other_forms(trial *t, bool spaces_group)
             continue;
         unum_setTextAttribute(t->speller, UNUM_DEFAULT_RULESET, name, -1, &status);
         assert_true(U_SUCCESS(status));
+        if (strcmp(formatted(t->speller, 200000).at, formatted(t->speller, 2000).at) == 0)
+            continue; /* a mistake of CLDR's */
         for (int i = 0; i < N_ROUNDS; i++) {
             char line[32];
             (void)snprintf(line, sizeof line, "%" PRId64, random_amount(t, 3) * (i % 2 ? 1000 : 1));
@@ -285,11 +287,11 @@ static bool icu_spells(const char *locale)
 
 static size_t count_failures(const char *tag, size_t *n_languages)
 {
-    const char *seed = getenv("SEED");
-    trial t = {tag, .seed = seed ? strtoull(seed, NULL, 10) : 1};
+    trial t = {tag, .seed = chosen_seed()};
     (void)snprintf(t.locale, sizeof t.locale, "%s@numbers=latn;calendar=gregorian", tag);
-    /* CLDR has "three ten" for the Amharic thirty, which nobody says. */
-    if (!icu_spells(t.locale) || strcmp(tag, "am") == 0)
+    /* CLDR has "three ten" for the Amharic thirty, which nobody says, and misspells Tamil hundreds.
+     */
+    if (!icu_spells(t.locale) || strcmp(tag, "am") == 0 || strcmp(tag, "ta") == 0)
         return 0;
     UErrorCode status = U_ZERO_ERROR;
     t.speller = unum_open(UNUM_SPELLOUT, NULL, 0, t.locale, NULL, &status);
@@ -336,7 +338,7 @@ static void runs_are_divided_alike_in_any_chunking(void **state)
         "fifteen ", "point ", "minus ",  "oh ",       "two thousand five ", "forty  ",  NULL};
     static const char *const breaks[] = {"dollars ", "and ", "dot com ", "p m ", "\n", ", ", NULL};
     runner write = runner_new("write", options_of("lang", "en", NULL));
-    uint64_t seed = 1;
+    uint64_t seed = chosen_seed();
     buf words = {0};
     for (int i = 0; i < 30; i++) {
         buf_clear(&words);

@@ -25,6 +25,12 @@ void check_slices(slice actual, slice expected, const char *file, int line)
 }
 
 /* SplitMix64. */
+uint64_t chosen_seed(void)
+{
+    const char *seed = getenv("SEED");
+    return seed ? strtoull(seed, NULL, 10) : 1;
+}
+
 size_t random_below(uint64_t *seed, size_t n)
 {
     uint64_t z = *seed += 0x9E3779B97F4A7C15U;

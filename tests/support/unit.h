@@ -22,6 +22,9 @@
 #define assert_slice_equal(actual, expected) check_slices((actual), (expected), __FILE__, __LINE__)
 void check_slices(slice actual, slice expected, const char *file, int line);
 
+/* 1, or the value of the variable SEED. */
+uint64_t chosen_seed(void);
+
 /* A number below n, from a sequence that is the same on every system. */
 size_t random_below(uint64_t *seed, size_t n);
 

@@ -25,6 +25,14 @@ static uint64_t power_below(uint64_t n)
     return power;
 }
 
+/* What the first word of a number is likely to be worth: 60 for 66,000. */
+static uint64_t leading_value(uint64_t n)
+{
+    while (n >= 1000)
+        n /= 1000;
+    return n - n % power_below(n);
+}
+
 static bool is_scale(uint64_t n)
 {
     return n >= 100 && power_below(n) == n;
@@ -56,6 +64,12 @@ static bool is_compound(const heard_piece *piece)
     return !piece->has_one_field && !piece->has_plain_word;
 }
 
+/* "Oh four" is part of something longer. */
+static bool is_lone_pair(const heard_piece *piece)
+{
+    return piece->is_padded && heard_stays(piece);
+}
+
 static bool is_code(const pack *p, const heard_piece *piece)
 {
     const char *name = pack_string(p, piece->rule->class_name);
@@ -80,6 +94,8 @@ static bool may_pair_up(const pack *p, const heard_piece *left, const heard_piec
     if (left->last >= 100 || left->opening == HEARD_WORD || right->is_excepted ||
         (is_two_digits(left) && is_two_digits(right)) || knows_what_it_follows(p, right->rule))
         return false;
+    if (is_two_digits(left) && left->last <= 20 && next >= 10 && next < 100 && right->first < 10000)
+        return true; /* the first two words may be a year */
     return right->first < 100 || (right->first % 100 == 0 && next > left->last) ||
            (left->last < 10 && is_code(p, right));
 }
@@ -121,11 +137,11 @@ static joint joint_of(const hearer *h, const heard_piece *left, const heard_piec
     if (!left->ends_in_number)
         return JOINT_APART;
     if (right->is_prefixed || skip_spaces(h, left->end, right->start) < right->start)
-        return completes_across(h, left, right, next) ? JOINT_ONE : JOINT_APART;
+        return completes_across(h, left, right, leading_value(next)) ? JOINT_ONE : JOINT_APART;
     if (right->opening == HEARD_SIGN)
         return JOINT_UNSURE;
-    if (is_scale(next) && left->last < next) /* "45 million" may be written so */
-        return right->is_excepted && left->last < 1000 ? JOINT_CLOSE : JOINT_ONE;
+    if (is_scale(next) && left->last < next) /* "45 million" may be written, but not "45 hundred" */
+        return right->is_excepted && left->last < 1000 && next > 10000 ? JOINT_CLOSE : JOINT_ONE;
 
     /* No cardinal goes on from the "ten" of "two thousand ten". */
     bool is_closed = left->last > 100 && left->last % 100 == 10 && word->ends_in_number;
@@ -134,8 +150,8 @@ static joint joint_of(const hearer *h, const heard_piece *left, const heard_piec
         return JOINT_ONE;
     bool is_multiplied = is_scale(next) || (next == 10 && word->is_excepted);
     bool is_unsure = left->end == right->start || is_multiplied || is_compound(left) ||
-                     is_compound(right) || (is_code(p, left) && next < 10) ||
-                     (right->is_padded && heard_stays(right)) || may_pair_up(p, left, right, next);
+                     is_compound(right) || (is_code(p, left) && next < 10) || is_lone_pair(left) ||
+                     is_lone_pair(right) || may_pair_up(p, left, right, next);
     return is_unsure ? JOINT_UNSURE : could_go_on ? JOINT_CLOSE : JOINT_APART;
 }
 
@@ -234,14 +250,6 @@ static heard_piece furthest(const hearer *h)
 static bool opens_with_operator(const hearer *h, const heard_piece *piece)
 {
     return piece->opening == HEARD_SIGN && strchr("+-", heard_written(h, piece).at[0]);
-}
-
-/* What the first word of a number is likely to be worth: 60 for 66,000. */
-static uint64_t leading_value(uint64_t n)
-{
-    while (n >= 1000)
-        n /= 1000;
-    return n - n % power_below(n);
 }
 
 /* Whether a piece ends in a number, and another follows it. */
