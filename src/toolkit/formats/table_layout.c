@@ -68,7 +68,10 @@ static bool next_row(search *s, slice *rest)
 {
     for (size_t line = 1; rest->len;) {
         record_cut(&s->row, &s->layout, rest, &line);
-        s->cell.failed |= record_parse(&s->row, NULL) == SAYSO_ERROR_MEMORY;
+        if (record_parse(&s->row, NULL) == SAYSO_ERROR_MEMORY) {
+            s->cell.failed = true;
+            return false;
+        }
         if (s->row.is_row)
             return true;
     }
