@@ -117,7 +117,7 @@ static void an_added_word_is_one_error_and_silence_deletes_all(void **state)
     for (int trial = 0; trial < 2000; trial++) {
         sayso_counts counts = {0};
         buf_clear(&text);
-        buf_add_string(&text, "zzz [a] ");
+        buf_add_string(&text, "zzz [noise] ");
         size_t n_extra = text.len;
         random_text(&seed, pieces, random_below(&seed, 12), &text);
         sayso_text ref = {text.at + n_extra, text.len - n_extra};

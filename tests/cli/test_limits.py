@@ -78,13 +78,13 @@ class Refusals(Limited):
 
     def test_scoring(self):
         self.file("b.txt", "a\nb\n")
-        self.file("tags.txt", "a\n" + "[a]" * 8000 + "b\n")
+        self.file("tags.txt", "a\n" + "[noise]" * 8000 + "b\n")
         self.check_files(("a.txt", "a\n" + line + "\n", command, ":2: .*" + expected)
                          for line, command, expected in [
             ("a " * 200_001, "score {} b.txt", "more than 200000 words"),
             ("a" * (4 * MB + 1), "score {} b.txt", "longer than 4 MB"),
             ("a" * 200_001, "audit {} b.txt", "more than 200000 characters"),
-            ("[a]" * 8000 + "c", "score {} tags.txt", "too many readings")])
+            ("[noise]" * 8000 + "c", "score {} tags.txt", "too many readings")])
 
     def test_lexicons(self):
         speak, parse = "speak --lexicon {} -t a", "parse -m {} -t a"
