@@ -90,6 +90,19 @@ static size_t skip_letters(const pack *p, slice text, size_t pos)
     return pos;
 }
 
+/* Without spaces every letter is a place where a span may start, but few start any rule. */
+static size_t skip_unspaced(const pack *p, slice text, size_t pos)
+{
+    const uint32_t *row = pack_row(p->moves, p->shapes[p->info->shape].move);
+    for (size_t next = pos; pos < text.len; pos = next) {
+        unsigned char_class = pack_char_class(p, utf8_next(text.at, &next));
+        if (!(p->info->class_flags[char_class] & PACK_CHAR_UNSPACED) ||
+            pack_row_move(row, p->columns, char_class))
+            break;
+    }
+    return pos;
+}
+
 sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, candidate *winner,
                                         sayso_error *error)
 {
@@ -117,6 +130,8 @@ sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, 
         pos = flags & PACK_CHAR_LETTER ? skip_letters(p, text, next) : next;
         if (c->candidates.n)
             break;
+        if (flags & PACK_CHAR_UNSPACED)
+            pos = skip_unspaced(p, text, pos);
     }
     *winner = (candidate){.start = pos, .end = pos};
     return SAYSO_OK;
