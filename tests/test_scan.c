@@ -77,6 +77,13 @@ static const char *const pieces[] = {
     "Łódź",
     "š",
     "café",
+    "für",
+    "Ärzte",
+    "ß",
+    "×",
+    "÷",
+    "jährl",
+    "str",
     "€",
     "—",
     "हिंदी",
@@ -163,6 +170,9 @@ static void plain_sentences_are_passed_in_one_go(void **state)
     assert_int_equal(scan_choose()(&p, text, 0, true), text.len);
     assert_int_equal(scan_choose()(&p, text, 0, false), text.len - strlen("stop."));
     assert_int_equal(scan_choose()(&p, BYTES("write to someone@example.com"), 0, true), 9);
+    assert_int_equal(scan_choose()(&p, BYTES("naïve café crème"), 0, true),
+                     strlen("naïve café crème"));
+    assert_int_equal(scan_choose()(&p, BYTES("café ×2"), 0, true), strlen("café "));
 }
 
 static void eight_bytes_are_compared_as_one_is(void **state)

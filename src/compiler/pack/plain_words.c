@@ -12,13 +12,13 @@ enum { MANY_WORDS = 500 };
 typedef struct explorer {
     packer *p;
     bool *is_live;    /* for each shape: a rule for speaking can match from it */
-    bool folds_latin; /* a letter of Latin Extended-A may stand for any other in the lexicon */
+    bool folds_latin; /* a Latin letter beyond ASCII may stand for any other in the lexicon */
 
     /* The rest is for one kind of word: before a space, or before any other sign. */
     bool before_sign;
     bool *can_end;         /* for each shape: a match can end with the word, or go on past it */
     bool *leads_somewhere; /* for each shape: it can do so after more letters */
-    bool *takes_latin;     /* for each shape: the next of them can be of Latin Extended-A */
+    bool *takes_latin;     /* for each shape: the next of them can be a Latin one beyond ASCII */
     char word[HEAD];
     size_t n_visits;
 } explorer;
@@ -93,6 +93,36 @@ static void find_live_shapes(explorer *e)
 
 /* ---- Pairs ---- */
 
+/* Whether a condition on the right may hold before a byte. A line break may be a tag, which to a
+ * condition is a space. */
+static bool may_hold(const packer *p, uint32_t condition, unsigned char next)
+{
+    const pack_shape *shape = &p->shapes.at[condition];
+    if (shape->move & PACK_MOVE_ACCEPTS || shape->tables.n || shape->n_lookups)
+        return true;
+    if (next == '\n')
+        return packed_move(p, condition, PACK_LINE_BREAK) || move_on(p, condition, ' ');
+    return next < ' ' || next >= 0x80 || move_on(p, condition, next);
+}
+
+/* Whether a span may end at a shape, before a byte. A last resort for the comma of "5,7" needs a
+ * digit next, and so stops no scan at ", ". SSML can waive the conditions of any other rule. */
+static bool accepts_before(const packer *p, uint32_t shape, char next)
+{
+    pack_range rules = p->shapes.at[shape].rules;
+    for (uint32_t i = 0; i < rules.n && p->rules.n; i++) {
+        const pack_rule *rule = &p->rules.at[p->lists.at[rules.first + i]];
+        bool may = !rule->is_write_only;
+        for (uint32_t j = 0; may && rule->is_last_resort && j < rule->speaking.conditions.n; j++) {
+            const pack_condition *c = &p->conditions.at[rule->speaking.conditions.first + j];
+            may = c->side != PACK_RIGHT || c->negated || may_hold(p, c->shape, (unsigned char)next);
+        }
+        if (may)
+            return true;
+    }
+    return false;
+}
+
 static bool shape_takes(const explorer *e, uint32_t shape, const char *text);
 
 static bool node_takes(const explorer *e, const pack_shape *shape, const pack_node *here,
@@ -103,7 +133,7 @@ static bool node_takes(const explorer *e, const pack_shape *shape, const pack_no
     here = child_of(e->p, shape, here, (unsigned char)*text);
     for (uint32_t i = 0; here && i < shape->tables.n; i++) {
         uint32_t next = after_table(e->p, shape, i, here);
-        if (accepts(e->p, next, false) || shape_takes(e, next, text + 1))
+        if (accepts_before(e->p, next, text[1]) || shape_takes(e, next, text + 1))
             return true;
     }
     return here && node_takes(e, shape, here, text + 1);
@@ -116,7 +146,7 @@ static bool shape_takes(const explorer *e, uint32_t shape, const char *text)
     if (!e->is_live[shape] || !*text || (unsigned char)*text >= 0x80)
         return e->is_live[shape];
     uint32_t next = move_on(p, shape, *text);
-    return accepts(p, next, false) || shape_takes(e, next, text + 1) ||
+    return accepts_before(p, next, text[1]) || shape_takes(e, next, text + 1) ||
            (p->shapes.at[shape].tables.n &&
             node_takes(e, &p->shapes.at[shape], lexicon_root(p), text));
 }
@@ -202,7 +232,7 @@ static void mark(explorer *e, size_t len)
 
 static void mark_before_latin(explorer *e, size_t len)
 {
-    for (int first_byte = 0xC4; first_byte <= 0xC5; first_byte++) {
+    for (int first_byte = 0xC3; first_byte <= 0xC5; first_byte++) {
         e->word[len] = (char)first_byte;
         mark(e, len + 1);
     }
@@ -220,7 +250,8 @@ static void visit_node(explorer *e, uint32_t shape, const pack_node *here, size_
         return;
     for (uint32_t i = 0; i < tables->tables.n; i++)
         visit_shape(e, after_table(p, tables, i, here), len);
-    if (e->folds_latin || child_of(p, tables, here, 0xC4) || child_of(p, tables, here, 0xC5))
+    if (e->folds_latin || child_of(p, tables, here, 0xC3) || child_of(p, tables, here, 0xC4) ||
+        child_of(p, tables, here, 0xC5))
         mark_before_latin(e, len);
     for (int32_t c = 'A'; c <= 'z'; c++) {
         const pack_node *child = child_of(p, tables, here, (uint32_t)c);
@@ -268,7 +299,8 @@ static void find_leads(explorer *e)
         changed = false;
         for (uint32_t shape = (uint32_t)p->shapes.n; shape-- > 1;) {
             for (int32_t c = PACK_LATIN_FIRST; c < PACK_LATIN_END && !e->takes_latin[shape]; c++)
-                e->takes_latin[shape] = e->leads_somewhere[move_on(p, shape, c)];
+                e->takes_latin[shape] =
+                    pack_is_latin(c) && e->leads_somewhere[move_on(p, shape, c)];
             bool leads = e->leads_somewhere[shape] || e->takes_latin[shape];
             for (int32_t c = 'a'; c <= 'z' && !leads; c++)
                 leads = e->leads_somewhere[move_on(p, shape, c)];
@@ -299,8 +331,8 @@ void pack_plain_words(packer *p)
                   .leads_somewhere = flags + 2 * p->shapes.n,
                   .takes_latin = flags + 3 * p->shapes.n};
     VEC_EACH (fold, p->folds)
-        e.folds_latin =
-            e.folds_latin || (fold->from >= PACK_LATIN_FIRST && fold->from < PACK_LATIN_END);
+        e.folds_latin = e.folds_latin || pack_is_latin((int32_t)fold->from);
+    p->info.at->knows_latin_1 = true;
     find_live_shapes(&e);
     pack_pairs(&e);
     while (p->plain_words.n < PACK_N_PLAIN_WORDS)

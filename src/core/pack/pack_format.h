@@ -236,13 +236,19 @@ static inline size_t pack_key_char_len(uint8_t first)
 
 enum { PACK_N_PLAIN_WORDS = (2 << PACK_PLAIN_BITS) / 32, PACK_N_PAIRS = (2 << 16) / 32 };
 
-/* A plain word has these letters, and those of Latin Extended-A. */
+/* A plain word has these letters, and those of Latin-1 and Latin Extended-A. */
 static inline bool pack_is_plain(int32_t c, bool is_first)
 {
     return (c >= 'a' && c <= 'z') || (is_first && c >= 'A' && c <= 'Z');
 }
 
-enum { PACK_LATIN_FIRST = 0x100, PACK_LATIN_END = 0x180 };
+enum { PACK_LATIN_FIRST = 0xC0, PACK_LATIN_1_END = 0x100, PACK_LATIN_END = 0x180 };
+
+/* × and ÷ lie among those letters. */
+static inline bool pack_is_latin(int32_t c)
+{
+    return c >= PACK_LATIN_FIRST && c < PACK_LATIN_END && c != 0xD7 && c != 0xF7;
+}
 
 /* Two bits for each pair of bytes, the first of which is not part of a plain word. */
 enum {
@@ -363,6 +369,7 @@ typedef struct pack_info {
     pack_range write_order;    /* PACK_LISTS of rules */
     pack_rule user_rules[2]; /* with no templates: they name the spans of phrases and of patterns */
     uint8_t class_flags[256]; /* PACK_CHAR_* */
+    uint32_t knows_latin_1;   /* its filter of plain words does; that of version 1 does not */
 } pack_info;
 
 /* Hashes a word by its first eight bytes, which are in `head` in memory order. */

@@ -16,7 +16,8 @@ enum { BLOCK = 64, READ_BYTES = BLOCK + sizeof(uint64_t) };
 /* One bit for each byte of a block. */
 typedef struct masks {
     uint64_t lower, upper;
-    uint64_t latin; /* 0xC4 or 0xC5, the first byte of a letter of Latin Extended-A */
+    uint64_t latin;              /* 0xC4 or 0xC5, the first byte of a letter of Latin Extended-A */
+    uint64_t latin_1, sign_ends; /* 0xC3; 0x97 or 0xB7, which make × and ÷ of it */
 } masks;
 
 /* The word is known by its first `len` bytes, and `after` is the byte that follows all of it. */
@@ -29,6 +30,8 @@ INLINE bool may_start_span(const pack *p, const char *word, size_t len, char aft
 /* Sets *passed to the number of bytes passed. True if the next block may pass more. */
 INLINE bool scan_block(const pack *p, const char *block, masks m, size_t *passed)
 {
+    if (p->info->knows_latin_1)
+        m.latin |= m.latin_1 & ~(m.sign_ends >> 1);
     uint64_t inner = m.lower | m.latin | m.latin << 1;
     uint64_t ends = ~(inner | (m.upper & ~((inner | m.upper) << 1)));
     uint64_t head_ends = ends | m.latin << 1;
@@ -77,6 +80,9 @@ INLINE masks portable_masks(const char *block)
         m.lower |= ascii_gather(ascii_between(bytes, 'a', 'z')) << i;
         m.upper |= ascii_gather(ascii_between(bytes, 'A', 'Z')) << i;
         m.latin |= ascii_gather(ascii_between(flipped, 0xC4 - 0x80, 0xC5 - 0x80)) << i;
+        uint64_t ends = flipped | ASCII_EACH(0x20);
+        m.latin_1 |= ascii_gather(ascii_between(flipped, 0xC3 - 0x80, 0xC3 - 0x80)) << i;
+        m.sign_ends |= ascii_gather(ascii_between(ends, 0xB7 - 0x80, 0xB7 - 0x80)) << i;
         if (ascii_between(flipped, 0xC6 - 0x80, 0xFF - 0x80))
             break;
     }
@@ -107,7 +113,8 @@ AVX2 INLINE uint64_t avx2_range(const char *block, int first, int n)
 AVX2 INLINE masks avx2_masks(const char *block)
 {
     return (masks){avx2_range(block, 'a', 26), avx2_range(block, 'A', 26),
-                   avx2_range(block, 0xC4, 2)};
+                   avx2_range(block, 0xC4, 2), avx2_range(block, 0xC3, 1),
+                   avx2_range(block, 0x97, 1) | avx2_range(block, 0xB7, 1)};
 }
 
 AVX2 static size_t scan_avx2(const pack *p, slice text, size_t pos, bool ends_line)
@@ -126,12 +133,13 @@ scan_function *scan_choose(void)
     return scan_portable;
 }
 
-bool scan_cuts_word(slice text, size_t start, size_t end)
+bool scan_cuts_word(const pack *p, slice text, size_t start, size_t end)
 {
     for (size_t pos = start; pos <= end;) {
         bool is_first = pos == start;
         int32_t c = pos < text.len ? utf8_next(text.at, &pos) : 0;
-        if (!pack_is_plain(c, is_first) && !(c >= PACK_LATIN_FIRST && c < PACK_LATIN_END))
+        bool is_latin = pack_is_latin(c) && (c >= PACK_LATIN_1_END || p->info->knows_latin_1);
+        if (!pack_is_plain(c, is_first) && !is_latin)
             return false;
     }
     return true;

@@ -1,8 +1,8 @@
 /* Skipping plain words and the punctuation between them. A plain word has ASCII letters, in lower
- * case but for the first, and the letters of Latin Extended-A (č, ł, ő). The pack's filter knows
- * the few that can start a span, such as "vs" or "March"; it sees a word up to the first byte that
- * is not ASCII. The pack's pairs tell what the two bytes after a word can do: ", " nothing, but
- * ".c" may go on to be an address. */
+ * case but for the first, and the letters of Latin-1 and Latin Extended-A (é, ü, č, ł). The pack's
+ * filter knows the few that can start a span, such as "vs" or "March"; it sees a word up to the
+ * first byte that is not ASCII. The pack's pairs tell what the two bytes after a word can do: ", "
+ * nothing, but ".c" may go on to be an address. */
 #ifndef SAYSO_CORE_RULES_SCAN_H
 #define SAYSO_CORE_RULES_SCAN_H
 
@@ -18,6 +18,6 @@ scan_function *scan_choose(void);
 scan_function scan_portable;
 
 /* Whether the text from start to end, with the letter after it, could begin a plain word. */
-bool scan_cuts_word(slice text, size_t start, size_t end);
+bool scan_cuts_word(const pack *p, slice text, size_t start, size_t end);
 
 #endif

@@ -140,7 +140,7 @@ static rule_list list_rules(classifier *c, size_t *end)
 static bool cuts_plain_word(const classifier *c, const candidate *k)
 {
     return k->rule->is_last_resort && k->rule->speaking.conditions.n &&
-           scan_cuts_word(c->shapes.text, k->start, k->end);
+           scan_cuts_word(&c->lang->pack, c->shapes.text, k->start, k->end);
 }
 
 static bool is_preferred(const classifier *c, const pack_rule *rule)
