@@ -68,7 +68,7 @@ class Languages(CommandTest):
         for tag, text, spoken in [
             ("da", "12.03.1984, 1 h, 1.234,5 €", "tolvte marts nittenhundrede og fireogfirs, "
              "en time, tusind tohundrede og fireogtredive komma fem euro"),
-            ("ru", "1 км, 22 км, 5 %", "один километр, двадцать два километра, пять процентов"),
+            ("uk", "1 км, 22 км", "один кілометр, двадцять два кілометри"),
             ("fr", "1 200 m", "mille deux cents mètres"),
             ("tr", "%7", "yüzde yedi"),
             ("pt", "1100 e 2 h", "mil e cem e duas horas"),
