@@ -227,6 +227,8 @@ static void check_round_trip(const subject *speak)
     subject write = open_step(speak->info, "write");
     uint64_t seed = 3;
     buf digits = {0};
+    buf_printf(&digits, "%s", runner_run(speak->r, BYTES("60005")).at);
+    bool points_group = slice_equals(runner_run(speak->r, BYTES("60.005")), buf_slice(&digits));
     for (size_t i = 0; is_full(speak->info) && i < 3000; i++) {
         char number[24];
         (void)snprintf(number, sizeof number, "%llu", (unsigned long long)sample_number(&seed, i));
@@ -238,7 +240,7 @@ static void check_round_trip(const subject *speak)
         slice written = runner_run(write.r, spoken);
         buf_clear(&digits);
         for (size_t pos = 0; pos < written.len; pos++)
-            if (!strchr(", -()", written.at[pos]))
+            if (!strchr(points_group ? ". -()" : ", -()", written.at[pos]))
                 buf_add_byte(&digits, written.at[pos]);
         if (!slice_equals(buf_slice(&digits), slice_of(number)))
             fail_msg("%s: %s is \"%s\", which is written \"%s\"", speak->info->tag, number,
