@@ -2,6 +2,7 @@
 
 BUILD ?= build
 PACK_DIR ?= $(BUILD)/packs
+STORE_DIR ?= $(BUILD)/stored
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
@@ -41,16 +42,24 @@ LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
     $(call tree,toolkit) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o $(BUILD)/obj/emoji.o \
     $(BUILD)/obj/transliteration.o
-PACK_OBJECTS := $(call objects,core/text) \
-    $(addprefix $(BUILD)/obj/core/pack/,pack_bytes.o pack_migrate.o squeeze.o)
-COMPILER_OBJECTS := $(PACK_OBJECTS) $(call tree,compiler) \
+# The programs that make packs take only what they call from these.
+SUPPORT_LIBRARY := $(BUILD)/obj/support.a
+COMPILER_OBJECTS := $(call tree,compiler) \
     $(addprefix $(BUILD)/obj/toolkit/io/,claims.o audience.o folder.o) \
     $(BUILD)/obj/compiler/openfst/openfst.o $(BUILD)/obj/compiler/openfst/far.o
-PACKS := $(sort $(LANGUAGES:%=$(BUILD)/stored/%.pack))
+
+# A built-in pack is stored as its difference from a base, in a folder named for that: a region's
+# from its language's, and a basic grammar's from the first of them.
+BASIC_LANGUAGES := $(sort $(patsubst lang/%/grammar.sayso,%,$(shell grep -lx 'language [^ -]* basic' \
+    /dev/null $(wildcard $(LANGUAGES:%=lang/%/grammar.sayso)))))
+parent_of = $(filter $(firstword $(subst -, ,$1)),$(LANGUAGES))
+base_of = $(or $(if $(filter $1,$(BASIC_LANGUAGES)),$(firstword $(BASIC_LANGUAGES))),$(parent_of),$1)
+PACKS := $(foreach tag,$(sort $(LANGUAGES)),$(STORE_DIR)/$(call base_of,$(tag))/$(tag).pack)
 SCRIPT_SOURCES := $(wildcard $(patsubst %,lang/%/script.sayso,\
     $(if $(filter file,$(origin LANGUAGES)),*,$(LANGUAGES))))
-SCRIPT_PACKS := $(sort $(BUILD)/stored/und.scripts \
-    $(SCRIPT_SOURCES:lang/%/script.sayso=$(BUILD)/stored/%.scripts))
+SCRIPT_PACKS := $(sort $(STORE_DIR)/und/und.scripts \
+    $(SCRIPT_SOURCES:lang/%/script.sayso=$(STORE_DIR)/und/%.scripts))
+READY_PACKS = PACK_DIR=$(PACK_DIR) STORE_DIR=$(STORE_DIR)
 LETTER_RULES := $(patsubst lang/%/letters.tsv,$(PACK_DIR)/%.letters,$(wildcard lang/*/letters.tsv))
 CLI_OBJECTS := $(call objects,cli)
 
@@ -88,19 +97,35 @@ $(BUILD)/obj/compiler/%.o: src/compiler/%.cc src/compiler/%.h
 	$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -Wall -Wextra $(WERROR) $(RELATIVE_PATHS) $(CXXFLAGS) \
 	    -c $< -o $@
 
-$(BUILD)/sayso-compile: $(COMPILER_OBJECTS)
+$(SUPPORT_LIBRARY): $(call objects,core/text core/pack)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/sayso-compile: $(COMPILER_OBJECTS) $(SUPPORT_LIBRARY)
 	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfstfar -lfst $(LIBS) -o $@
 
-$(BUILD)/packs/%.pack: lang/%/grammar.sayso src/core/pack/pack_format.h $(BUILD)/sayso-compile
+$(BUILD)/store-pack: tools/store_pack.c src/toolkit/registry/builtin_packs.h $(SUPPORT_LIBRARY)
+	$(LINK) $(ALL_CPPFLAGS) $< $(SUPPORT_LIBRARY) $(LIBS) -o $@
+
+# Packs depend on a program's code alone, so a change that leaves that the same remakes none.
+$(BUILD)/obj/sayso-compile.code $(BUILD)/obj/store-pack.code: $(BUILD)/obj/%.code: $(BUILD)/%
+	@$(OBJCOPY) --strip-all --remove-section=.note.gnu.build-id $< $@.$$$$ && \
+	    if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
+
+$(BUILD)/packs/%.pack: lang/%/grammar.sayso $(BUILD)/obj/sayso-compile.code
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
-$(BUILD)/store-pack: tools/store_pack.c $(PACK_OBJECTS)
-	$(LINK) $(ALL_CPPFLAGS) $^ $(LIBS) -o $@
-
-$(PACKS) $(SCRIPT_PACKS): $(BUILD)/stored/%: $(PACK_DIR)/% $(BUILD)/store-pack
-	@mkdir -p $(@D)
-	$(BUILD)/store-pack $< $@
+# The defaults are stored plain, so that they cost nothing to open.
+define store
+$(BUILD)/stored/$1/$2: $(PACK_DIR)/$2 $(PACK_DIR)/$1$(suffix $2) $(BUILD)/obj/store-pack.code
+	@mkdir -p $$(@D)
+	$(BUILD)/store-pack $$< $$@ $(if $(filter $1,$(basename $2)),\
+	    $(if $(filter en und,$1),plain,squeezed),\
+	    $(if $(filter en und,$1),after-plain,squeezed) $(PACK_DIR)/$1$(suffix $2))
+endef
+$(foreach path,$(PACKS) $(SCRIPT_PACKS),\
+    $(eval $(call store,$(notdir $(patsubst %/,%,$(dir $(path)))),$(notdir $(path)))))
 
 # They are rewritten only if their lists of packs have changed.
 $(BUILD)/obj/packs.c: EMBEDDED = pack_builtins $(PACKS)
@@ -113,12 +138,12 @@ $(BUILD)/obj/packs.c $(BUILD)/obj/scripts.c: always
 $(BUILD)/obj/packs.o: $(BUILD)/obj/packs.c $(PACKS) src/core/pack/pack.h
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
 
-$(BUILD)/packs/%.scripts: lang/%/script.sayso $(BUILD)/sayso-compile
+$(BUILD)/packs/%.scripts: lang/%/script.sayso $(BUILD)/obj/sayso-compile.code
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
 # For every language that has no script rules of its own.
-$(BUILD)/packs/und.scripts: grammars/scripts/all.sayso $(BUILD)/sayso-compile
+$(BUILD)/packs/und.scripts: grammars/scripts/all.sayso $(BUILD)/obj/sayso-compile.code
 	@mkdir -p $(@D)
 	$(BUILD)/sayso-compile -I . $< -o $@ --depends $@.d
 
@@ -314,16 +339,16 @@ test-programs: all $(TEST_PROGRAMS)
 
 # The packs are slow to make and hold no code, so the sanitizer build takes the plain build's.
 asan-programs: all
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan PACK_DIR=$(PACK_DIR) \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan $(READY_PACKS) \
 	    CFLAGS='-O1 -g $(SANITIZERS)' test-programs
 
 tsan-programs: all
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan PACK_DIR=$(PACK_DIR) \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan $(READY_PACKS) \
 	    CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/tsan/sayso
 
 # The other compiler, no vector instructions, and the unsigned char of ARM.
 portable-programs: all
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/portable PACK_DIR=$(PACK_DIR) CC=clang \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/portable $(READY_PACKS) CC=clang \
 	    CFLAGS='-O1 -funsigned-char -DSAYSO_PORTABLE' $(BUILD)/portable/sayso
 
 test:
@@ -378,7 +403,7 @@ $(BUILD)/sayso-fuzz: $(FUZZ_OBJECTS) $(LIB_OBJECTS) $(BUILD)/obj/compiler_main.o
 
 # The packs and the code that calls OpenFst are slow to make, so they are the plain build's.
 fuzz-programs: all
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz PACK_DIR=$(PACK_DIR) CC='$(FUZZ_CC)' \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz $(READY_PACKS) CC='$(FUZZ_CC)' \
 	    CFLAGS='$(FUZZ_CFLAGS)' OPENFST_OBJECTS='$(filter %/openfst.o %/far.o,$(COMPILER_OBJECTS))' \
 	    $(BUILD)/fuzz/sayso-fuzz
 

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/host/host.h"
+#include "core/pack/squeeze.h"
 #include "core/script/script.h"
 #include "core/text/options.h"
 #include "support/alloc.h"
@@ -484,7 +486,11 @@ static void train_model(const char *kind, sayso_options *options)
 
 static void write_builtin(const char *path, const pack_builtin *builtin)
 {
-    file_write(path, (slice){builtin->bytes, ((const pack_header *)builtin->bytes)->size_bytes});
+    const pack_header *whole = host_whole_pack(builtin->bytes);
+    buf bytes = {0};
+    squeeze_pack(whole, &bytes);
+    file_write(path, buf_slice(&bytes));
+    buf_free(&bytes);
 }
 
 /* A group's state would take the place of each test's own. */

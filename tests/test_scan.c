@@ -1,6 +1,7 @@
 /* The scanners, against each other and against no scanner at all. */
 #include <stdlib.h>
 
+#include "core/host/host.h"
 #include "core/pipeline/pipeline.h"
 #include "core/rules/language.h"
 #include "core/text/ascii.h"
@@ -123,7 +124,7 @@ static void a_scanner_skips_only_what_would_be_left_alone(void **state)
 static pack view_of(const char *tag)
 {
     pack p = {0};
-    pack_view(&p, pack_find_builtin(tag)->bytes);
+    pack_view(&p, host_whole_pack(pack_find_builtin(tag)->bytes));
     return p;
 }
 

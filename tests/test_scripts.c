@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
+#include "core/host/host.h"
 #include "core/pipeline/pipeline.h"
 #include "core/script/script.h"
 #include "core/text/limit.h"
@@ -227,7 +228,7 @@ static void built_in_packs_are_sound_and_a_stray_index_is_not(void **state)
     (void)state;
     for (const pack_builtin *builtin = script_builtins; builtin->tag; builtin++) {
         script_pack p;
-        script_pack_view(&p, builtin->bytes);
+        script_pack_view(&p, host_whole_pack(builtin->bytes));
         assert_true(script_pack_is_sound(&p));
         for (size_t section = 0; builtin == script_builtins && section < SCRIPT_N_SECTIONS;
              section++) {

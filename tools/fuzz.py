@@ -36,7 +36,7 @@ def make_files(build: Path, folder: Path) -> None:
     shutil.copy(folder / "sampler.pack", folder / "squeezed.pack")
     shutil.copy("tests/stored/notation-1.pack", folder / "old.pack")
     for name in "sampler.pack", "english.pack", "letters.scripts":
-        subprocess.run([build / "store-pack", folder / name, folder / name], check=True)
+        subprocess.run([build / "store-pack", folder / name, folder / name, "plain"], check=True)
 
 
 def write_cases(folder: Path, cases: list[bytes]) -> list[str]:

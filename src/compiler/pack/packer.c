@@ -176,6 +176,7 @@ slice packer_finish(packer *p)
 {
     pack_features(p);
     pack_numerals(p);
+    merge_states(p);
     describe(p);
     VEC_EACH (op, p->b.ops)
         PUSH(p->ops, *op);

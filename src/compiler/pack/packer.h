@@ -104,6 +104,20 @@ uint32_t pack_lexicon(packer *p, const table_mask *tables, pack_side side);
 
 void pack_plain_words(packer *p);
 
+/* ---- merge.c ---- */
+
+/* Shapes as they are first laid out, each automaton by itself. */
+typedef struct shape_draft {
+    VEC(pack_shape) shapes;
+    VEC(uint32_t) moves, lists;
+} shape_draft;
+
+/* Adds the shapes that differ to the pack. Gives the new number of each, for mem_free(). */
+uint32_t *merge_shapes(packer *p, const shape_draft *drafted);
+
+/* After the last flatten(). */
+void merge_states(packer *p);
+
 /* ---- dictionary.c ---- */
 
 /* The PACK_LOOKUPS for a NODE_NAME that names a dictionary. */

@@ -15,6 +15,7 @@ enum { MAX_SHAPES = 131072 };
 
 typedef struct shaper {
     packer *p;
+    shape_draft draft;
     VEC(charset *) sets;
     table_mask tables[2];                         /* those read leftwards, and rightwards */
     bool *first_classes[2][LIMIT_PATTERN_TABLES]; /* by side and table, once known */
@@ -150,20 +151,21 @@ static int by_value(const void *a, const void *b)
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-/* Adds a row to the pack. Until link_rows(), its moves hold the numbers of shapes. */
-static uint32_t add_row(packer *p, const uint32_t *moves)
+/* Adds a row to the draft. Until link_rows(), its moves hold the numbers of shapes. */
+static uint32_t add_row(shaper *s, const uint32_t *moves)
 {
-    uint32_t offset = (uint32_t)p->moves.n;
+    packer *p = s->p;
+    uint32_t offset = (uint32_t)s->draft.moves.n;
     uint32_t n_classes = p->info.at->n_classes;
     uint8_t columns[UINT8_MAX + 1];
-    PUSH(p->moves, (uint32_t)p->shapes.n);
-    PUSH(p->moves, 0);
+    PUSH(s->draft.moves, (uint32_t)s->draft.shapes.n);
+    PUSH(s->draft.moves, 0);
     for (uint32_t i = 0; i < n_classes; i++) {
         size_t at = offset + PACK_ROW_MOVES;
-        while (at < p->moves.n && p->moves.at[at] != moves[i])
+        while (at < s->draft.moves.n && s->draft.moves.at[at] != moves[i])
             at++;
-        if (at == p->moves.n)
-            PUSH(p->moves, moves[i]);
+        if (at == s->draft.moves.n)
+            PUSH(s->draft.moves, moves[i]);
         columns[i] = (uint8_t)(at - offset - PACK_ROW_MOVES);
     }
     struct dict_entry *entry = dict_entry(&p->column_offsets, (slice){(char *)columns, n_classes});
@@ -172,18 +174,19 @@ static uint32_t add_row(packer *p, const uint32_t *moves)
         for (uint32_t i = 0; i < n_classes; i++)
             PUSH(p->columns, columns[i]);
     }
-    p->moves.at[offset + PACK_ROW_COLUMNS] = (uint32_t)entry->number - 1;
+    s->draft.moves.at[offset + PACK_ROW_COLUMNS] = (uint32_t)entry->number - 1;
     return offset;
 }
 
-static void link_rows(packer *p, uint32_t first_shape)
+static void link_rows(shaper *s, uint32_t first_shape)
 {
-    size_t end = p->moves.n;
-    for (size_t shape = p->shapes.n; shape-- > first_shape;) {
-        size_t offset = p->shapes.at[shape].move >> PACK_MOVE_FLAG_BITS;
-        for (uint32_t *move = p->moves.at + offset + PACK_ROW_MOVES; move < p->moves.at + end;
-             move++)
-            *move = p->shapes.at[*move >> PACK_MOVE_FLAG_BITS].move | (*move & PACK_MOVE_TABLES);
+    size_t end = s->draft.moves.n;
+    for (size_t shape = s->draft.shapes.n; shape-- > first_shape;) {
+        size_t offset = s->draft.shapes.at[shape].move >> PACK_MOVE_FLAG_BITS;
+        for (uint32_t *move = s->draft.moves.at + offset + PACK_ROW_MOVES;
+             move < s->draft.moves.at + end; move++)
+            *move =
+                s->draft.shapes.at[*move >> PACK_MOVE_FLAG_BITS].move | (*move & PACK_MOVE_TABLES);
         end = offset;
     }
 }
@@ -211,18 +214,18 @@ static const bool *first_classes(shaper *s, uint32_t table)
 
 /* Adds the pairs for the arcs that ask a dictionary, and flags the moves that a word may start
  * with. */
-static uint16_t add_lookups(packer *p, const machine_arc *arcs, size_t n, uint32_t base,
+static uint16_t add_lookups(shaper *s, const machine_arc *arcs, size_t n, uint32_t base,
                             uint32_t *moves)
 {
     uint16_t n_lookups = 0;
     for (const machine_arc *arc = arcs; arc < arcs + n; arc++) {
         if (arc->in < LABEL_LOOKUP || arc->in >= LABEL_RULE)
             continue;
-        PUSH(p->lists, (uint32_t)arc->in - LABEL_LOOKUP);
-        PUSH(p->lists, base + (uint32_t)arc->next);
+        PUSH(s->draft.lists, (uint32_t)arc->in - LABEL_LOOKUP);
+        PUSH(s->draft.lists, base + (uint32_t)arc->next);
         n_lookups++;
     }
-    for (uint32_t i = PACK_LINE_BREAK + 1; n_lookups && i < p->info.at->n_classes; i++)
+    for (uint32_t i = PACK_LINE_BREAK + 1; n_lookups && i < s->p->info.at->n_classes; i++)
         moves[i] |= PACK_MOVE_TABLES;
     return n_lookups;
 }
@@ -233,7 +236,7 @@ static void pack_shape_state(shaper *s, const machine *m, int state, uint32_t ba
     size_t n;
     const machine_arc *arcs = machine_arcs(m, state, &n);
     uint32_t moves[UINT8_MAX + 1] = {0};
-    pack_shape shape = {.tables.first = (uint32_t)p->lists.n};
+    pack_shape shape = {.tables.first = (uint32_t)s->draft.lists.n};
     table_mask tables = {0};
     for (size_t i = 0; i < n; i++) {
         uint32_t next = base + (uint32_t)arcs[i].next;
@@ -242,38 +245,38 @@ static void pack_shape_state(shaper *s, const machine *m, int state, uint32_t ba
             moves[arcs[i].in - 1] |= next << PACK_MOVE_FLAG_BITS;
         } else if (arcs[i].in < LABEL_LOOKUP) {
             table_mask_add(&tables, table);
-            PUSH(p->lists, table);
-            PUSH(p->lists, next);
+            PUSH(s->draft.lists, table);
+            PUSH(s->draft.lists, next);
             shape.tables.n++;
             const bool *firsts = first_classes(s, table);
             for (uint32_t j = 0; j < p->info.at->n_classes; j++)
                 moves[j] |= firsts[j] ? PACK_MOVE_TABLES : 0;
         }
     }
-    shape.n_lookups = add_lookups(p, arcs, n, base, moves);
-    shape.rules.first = (uint32_t)p->lists.n;
+    shape.n_lookups = add_lookups(s, arcs, n, base, moves);
+    shape.rules.first = (uint32_t)s->draft.lists.n;
     for (size_t i = 0; i < n; i++)
         if (arcs[i].in >= LABEL_RULE)
-            PUSH(p->lists, (uint32_t)arcs[i].in - LABEL_RULE);
-    shape.rules.n = (uint32_t)p->lists.n - shape.rules.first;
+            PUSH(s->draft.lists, (uint32_t)arcs[i].in - LABEL_RULE);
+    shape.rules.n = (uint32_t)s->draft.lists.n - shape.rules.first;
     if (shape.rules.n)
-        qsort(p->lists.at + shape.rules.first, shape.rules.n, sizeof *p->lists.at, by_value);
+        qsort(s->draft.lists.at + shape.rules.first, shape.rules.n, sizeof *s->draft.lists.at,
+              by_value);
     shape.table_set = add_table_set(p, &tables, false);
-    shape.move = add_row(p, moves) << PACK_MOVE_FLAG_BITS | (shape.rules.n ? PACK_MOVE_ACCEPTS : 0);
-    PUSH(p->shapes, shape);
+    shape.move = add_row(s, moves) << PACK_MOVE_FLAG_BITS | (shape.rules.n ? PACK_MOVE_ACCEPTS : 0);
+    PUSH(s->draft.shapes, shape);
 }
 
 static uint32_t pack_machine(shaper *s, machine *m, place at)
 {
-    packer *p = s->p;
-    uint32_t base = (uint32_t)p->shapes.n;
+    uint32_t base = (uint32_t)s->draft.shapes.n;
     int n_states = machine_n_states(m);
     if (base + (size_t)n_states > MAX_SHAPES)
         fail(at, "the patterns need over %d states; use + in place of long counted repeats",
              MAX_SHAPES);
     for (int state = 0; state < n_states; state++)
         pack_shape_state(s, m, state, base);
-    link_rows(p, base);
+    link_rows(s, base);
     uint32_t start = machine_start(m) < 0 ? 0 : base + (uint32_t)machine_start(m);
     machine_free(m);
     return start;
@@ -319,6 +322,11 @@ void pack_shapes(packer *p)
         if (!shapes[i + 1])
             shapes[i + 1] = pack_machine(&s, machine_new(), r->pattern->at);
     }
+    uint32_t *numbers = merge_shapes(p, &s.draft);
+    p->info.at->shape = numbers[p->info.at->shape];
+    for (size_t i = 0; i <= p->shape_requests.n; i++)
+        shapes[i] = numbers[shapes[i]];
+    mem_free(numbers);
     VEC_EACH (condition, p->conditions)
         condition->shape = shapes[condition->shape];
     VEC_EACH (hint, p->hints)

@@ -40,3 +40,8 @@ bool host_is_pipe(const char *path)
     (void)path;
     return false;
 }
+
+const void *host_whole_pack(const void *builtin_bytes)
+{
+    return builtin_bytes;
+}

@@ -27,4 +27,8 @@ sayso_status host_emoji_names(const char *tag, buf *out, sayso_error *error);
 /* Whether a file can be read only once. */
 bool host_is_pipe(const char *path);
 
+/* The whole plain pack, from the bytes of a built-in one of either kind. Those may hold only its
+ * description and the names of its script rules. NULL if memory ran out. */
+const void *host_whole_pack(const void *builtin_bytes);
+
 #endif

@@ -71,6 +71,13 @@ const pack_builtin *pack_find_builtin(const char *tag)
     return find_longest(pack_builtins, tag, served_len);
 }
 
+bool pack_builtin_speaks(const pack_builtin *builtin)
+{
+    pack p;
+    pack_view(&p, builtin->bytes);
+    return slice_starts_with(slice_of(pack_string(&p, p.info->steps)), "speak");
+}
+
 bool pack_serves(const pack *p, const char *tag)
 {
     return served_len(&(pack_builtin){pack_string(p, p->info->tag), p->header}, tag) > 0;

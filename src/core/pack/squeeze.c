@@ -189,11 +189,12 @@ static const uint8_t *take_section(const uint8_t *at, const uint8_t *end, void *
     if (at > end || (n_columns ? n_columns : len) > (size_t)(end - at))
         return NULL;
     if (!n_columns) {
-        memcpy(out, at, len);
+        memmove(out, at, len);
         memset((char *)out + len, 0, n * 4 - len);
         return at + len;
     }
-    const uint8_t *guesses = at;
+    uint8_t guesses[UINT8_MAX];
+    memcpy(guesses, at, n_columns);
     at = take_groups(at + n_columns, end, out, n);
     for (size_t column = 0; at && column < n_columns; column++) {
         if (guesses[column] >= SQUEEZE_N_GUESSES)

@@ -36,4 +36,11 @@ size_t squeezed_plain_size(slice squeezed);
 /* Fills that many bytes, all but the checksum. False if the pack is damaged. */
 bool squeezed_expand(slice squeezed, void *plain);
 
+/* A sound pack that ends a block this long can be expanded to the start of the same block: a group
+ * of 16 bytes never takes more than 17, so the writing stays behind the reading. */
+static inline size_t squeezed_room(size_t plain_size)
+{
+    return plain_size + plain_size / 16 + 4096;
+}
+
 #endif

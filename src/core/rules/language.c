@@ -7,23 +7,19 @@
 #include "core/text/memory.h"
 #include "core/text/options.h"
 
-static bool can_speak(const pack_builtin *builtin)
-{
-    pack p;
-    pack_view(&p, builtin->bytes);
-    return p.counts[PACK_RULES] > 0;
-}
-
 static sayso_status open_builtin(pack *p, const char *tag, sayso_error *error)
 {
     const pack_builtin *builtin = pack_find_builtin(tag);
-    if (builtin && can_speak(builtin)) {
-        pack_view(p, builtin->bytes);
+    if (builtin && pack_builtin_speaks(builtin)) {
+        const void *whole = host_whole_pack(builtin->bytes);
+        if (!whole)
+            return error_memory(error);
+        pack_view(p, whole);
         return SAYSO_OK;
     }
     buf known = {0};
     for (builtin = pack_builtins; builtin->tag; builtin++)
-        if (can_speak(builtin))
+        if (pack_builtin_speaks(builtin))
             buf_printf(&known, "%s%s", known.len ? ", " : "", builtin->tag);
     error_describe(error, SAYSO_ERROR_LANGUAGE, "there is no grammar for \"%.40s\"; there are: %s",
                    tag, known.len ? buf_string(&known) : "only the packs that were added");

@@ -1,6 +1,7 @@
 /* Choosing a script pack, switching its rules, and writing what its rows say. */
 #include "core/script/script.h"
 
+#include "core/host/host.h"
 #include "core/text/error.h"
 #include "core/text/memory.h"
 #include "core/text/options.h"
@@ -60,8 +61,15 @@ static sayso_status fall_back(script *s, const sayso_options *options, const cha
     const char *added = pack_find_added(options, tag, ".scripts", builtin);
     if (added)
         return read_file(s, options, added, error);
-    if (builtin)
-        script_pack_view(&s->pack, builtin->bytes);
+    if (!builtin)
+        return SAYSO_OK;
+    script_pack_view(&s->pack, builtin->bytes);
+    if (!has_job(&s->pack, job))
+        return SAYSO_OK;
+    const void *whole = host_whole_pack(builtin->bytes);
+    if (!whole)
+        return error_memory(error);
+    script_pack_view(&s->pack, whole);
     return SAYSO_OK;
 }
 

@@ -46,13 +46,9 @@ static const char *language_of(const char *tag, const sayso_options *options)
     if (added)
         return added_language(added, tag, added_for(options, own));
     const pack_builtin *builtin = pack_find_builtin(tag);
-    pack p;
     if (!*tag || (builtin && builtin == pack_find_builtin(own)))
         return "";
-    if (!builtin)
-        return SSML_LEAVE;
-    pack_view(&p, builtin->bytes);
-    return p.counts[PACK_RULES] ? builtin->tag : SSML_LEAVE;
+    return builtin && pack_builtin_speaks(builtin) ? builtin->tag : SSML_LEAVE;
 }
 
 /* "dd/mm/yyyy" is "dmy" too. A year or a day alone is a numeral. */
