@@ -31,6 +31,21 @@ class Notation(GrammarTest):
                 report = self.output("test", "--pack", "g.pack", source.with_suffix(".tsv"))
                 self.assertRegex(report, r"[1-9]\d* passed, 0 failed")
 
+    def test_explain_names_each_piece_from_another_file(self):
+        self.file("base.sayso", NUMBERS + "table unit\n  m -> metres\ntable any-unit\n  {unit}\n"
+                  'map sign = "plus"\nmap unused = "x"\n'
+                  "rule a x\n  match (?<n>\\d)(?<u>{any-unit})\n"
+                  "  say {sign} {n:cardinal} {u:any-unit}\n"
+                  "rule b x\n  match (?<n>\\d)\n  say {n:cardinal}\n")
+        self.compile('include base.sayso\nreplace map unused = "y"\nreplace map sign = "just"\n'
+                     "extend table unit\n  g -> grams\nextend rule a\n  not-after x\n")
+        lines = [line.strip() for line in self.run_step("explain", "5g 7").split("\n")]
+        self.assertEqual([line for line in lines[1:] if not line.startswith(("lost", "at "))],
+                         ['won  "5g"  a (x, base.sayso:10) says "just five grams"',
+                          "g.sayso:7: not-after", "g.sayso:4: extend table unit",
+                          "g.sayso:3: replace map sign",
+                          'won  "7"  b (x, base.sayso:13) says "seven"'])
+
     def test_the_examples_in_the_manual(self):
         self.check_manual("grammar.md", 4)
 

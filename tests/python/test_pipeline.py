@@ -104,6 +104,14 @@ class Streams(PackageTest):
 
 
 class Sharing(PackageTest):
+    def test_a_pickle_carries_a_folder_of_packs(self):
+        (self.dir / "packs").mkdir()
+        self.file("g.sayso", "language tpi\nrule a x\n  match 1\n  say wan\n")
+        self.output("compile", "g.sayso", "-o", "packs/tpi.pack")
+        pickled = pickle.dumps(sayso.Pipeline("speak", packs="packs", lang="tpi"))
+        (self.dir / "packs" / "tpi.pack").unlink()
+        self.assertEqual(pickle.loads(pickled)("1"), "wan")
+
     def test_a_pickle_carries_the_files_as_they_were_loaded(self):
         lexicon = self.file("words.tsv", "nginx\tengine x\n")
         pipeline = sayso.Pipeline("speak", lexicon="words.tsv", markup="ssml")

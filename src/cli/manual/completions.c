@@ -13,7 +13,7 @@ static value_kind kind_of(const sayso_option_info *option)
     const char *takes = option->argument;
     if (!takes)
         return NO_VALUE;
-    if (strncmp(takes, "FILE", 4) == 0)
+    if (strncmp(takes, "FILE", 4) == 0 || strcmp(takes, "FOLDER") == 0)
         return PATH;
     if (strcmp(takes, "TAG") == 0)
         return LANGUAGE;

@@ -152,12 +152,12 @@ uint32_t *merge_shapes(packer *p, const shape_draft *drafted)
 {
     uint32_t *numbers = sort_shapes(drafted);
     uint32_t *new_moves = allocate(drafted->shapes.n, sizeof *new_moves);
-    for (size_t i = 0, n = 0, row = 0; i < drafted->shapes.n; i++) {
+    for (size_t i = 0, n = 0, offset = 0; i < drafted->shapes.n; i++) {
         if (numbers[i] < n)
             continue;
-        new_moves[n++] =
-            (uint32_t)row << PACK_MOVE_FLAG_BITS | (drafted->shapes.at[i].move & PACK_MOVE_ACCEPTS);
-        row += row_start(drafted, i + 1) - row_start(drafted, i);
+        new_moves[n++] = (uint32_t)offset << PACK_MOVE_FLAG_BITS |
+                         (drafted->shapes.at[i].move & PACK_MOVE_ACCEPTS);
+        offset += row_start(drafted, i + 1) - row_start(drafted, i);
     }
     for (size_t i = 0; i < drafted->shapes.n; i++)
         if (numbers[i] == p->shapes.n)

@@ -52,13 +52,18 @@ pack_range packer_list(packer *p, const uint32_t *numbers, size_t n)
     return (pack_range){(uint32_t)entry->number - 1, (uint32_t)n};
 }
 
-uint32_t packer_place(packer *p, place at)
+const char *packer_file(const packer *p, place at)
 {
     const char *file = at.file;
     VEC_EACH (root, p->b.g->roots)
         if (strncmp(at.file, *root, strlen(*root)) == 0 && at.file[strlen(*root)] == '/')
             file = at.file + strlen(*root) + 1;
-    return packer_string(p, format("%s:%d", file, at.line));
+    return file;
+}
+
+uint32_t packer_place(packer *p, place at)
+{
+    return packer_string(p, format("%s:%d", packer_file(p, at), at.line));
 }
 
 static void add_word(buf *list, const char *word)

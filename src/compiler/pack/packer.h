@@ -55,7 +55,10 @@ uint32_t packer_string(packer *p, const char *text);
 /* Adds some numbers to PACK_LISTS, once. */
 pack_range packer_list(packer *p, const uint32_t *numbers, size_t n);
 
-/* "file:line", the file without the folders that differ from one machine to the next. */
+/* The file, without the folders that differ from one machine to the next. */
+const char *packer_file(const packer *p, place at);
+
+/* The string "file:line". */
 uint32_t packer_place(packer *p, place at);
 
 /* The language's name, by CLDR; or else the tag. */
@@ -103,6 +106,12 @@ uint16_t add_table_set(packer *p, const table_mask *tables, bool is_exact);
 uint32_t pack_lexicon(packer *p, const table_mask *tables, pack_side side);
 
 void pack_plain_words(packer *p);
+
+/* ---- pieces.c ---- */
+
+/* Adds the PACK_PIECES for one line of a rule: the line itself if it is in another file, and each
+ * change to a definition that it uses and that the rule's earlier lines did not. */
+void pack_pieces(packer *p, const definition *rule, const char *keyword, line rest);
 
 /* ---- merge.c ---- */
 

@@ -228,6 +228,10 @@ static void pack_one(packer *p, const draft *r)
     rule.hints = pack_hints(p, r);
     rule.says = pack_templates(p, r, &fields, true);
     rule.writes = pack_templates(p, r, &fields, false);
+    rule.pieces.first = (uint32_t)p->pieces.n;
+    VEC_EACH (c, r->clauses)
+        pack_pieces(p, d, c->keyword, c->rest);
+    rule.pieces.n = (uint32_t)p->pieces.n - rule.pieces.first;
     if (!rule.says.n)
         fail(d->at, "expected a \"say\" line in the rule \"%s\"", d->name);
     if (rule.is_write_only && !rule.writes.n)

@@ -68,6 +68,7 @@ static bool take_in_rows(grammar *g, definition *d, const line *l)
     if (!definition_is_table(other))
         fail(l->at, "expected a table to take rows from, but \"%s\" is not one", request);
     parse_definition(g, other);
+    PUSH(d->uses, other);
     VEC_EACH (r, other->rows)
         PUSH(d->rows, *r);
     return true;

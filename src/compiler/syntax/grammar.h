@@ -114,6 +114,10 @@ typedef struct definition {
     const char *header; /* what follows the name */
     VEC(line) body;
     bool is_style, is_dropped;
+    VEC(line) changes;             /* the last "replace", and each "extend" since */
+    VEC(struct definition *) uses; /* the tables whose rows it took in; pieces.c adds the rest */
+    bool knows_uses;
+    const struct definition *last_user; /* the last rule whose pieces it was searched for */
 
     bool is_parsed, is_in_use; /* in use: being expanded, so meeting it again is a circle */
     node *tree;

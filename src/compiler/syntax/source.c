@@ -272,8 +272,10 @@ static void define(grammar *g, const statement *s, const char *word, const char 
         d = dict_entry(&g->names, name_key(k->kind, name))->pointer = allocate(1, sizeof *d);
         PUSH(g->definitions, d);
     }
+    line change = {at, format("%s %s %s", verb, word, name)};
     if (is_text(verb, "extend")) {
         extend(d, s, p.next);
+        PUSH(d->changes, change);
         return;
     }
     *d = (definition){.kind = k->kind,
@@ -284,6 +286,8 @@ static void define(grammar *g, const statement *s, const char *word, const char 
                       .is_dropped = is_text(verb, "remove")};
     VEC_EACH (l, s->body)
         PUSH(d->body, *l);
+    if (*verb)
+        PUSH(d->changes, change);
 }
 
 static void run_statement(grammar *g, const statement *s)

@@ -35,6 +35,12 @@ sayso_status host_emoji_names(const char *tag, buf *out, sayso_error *error)
     return SAYSO_OK;
 }
 
+sayso_status host_list_folder(const char *path, buf *names, sayso_error *error)
+{
+    (void)names;
+    return no_files(path, error);
+}
+
 bool host_is_pipe(const char *path)
 {
     (void)path;

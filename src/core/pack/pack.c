@@ -1,5 +1,6 @@
 /* Opening packs. */
 #include "core/pack/pack.h"
+#include "core/host/host.h"
 
 #include "core/host/files.h"
 #include "core/text/error.h"
@@ -83,18 +84,52 @@ bool pack_serves(const pack *p, const char *tag)
     return served_len(&(pack_builtin){pack_string(p, p->info->tag), p->header}, tag) > 0;
 }
 
+/* The length of a file's own tag, if it is a pack of this kind for `tag`; or else 0. */
+static size_t named_len(const char *name, const char *tag, const char *suffix)
+{
+    slice own = {name, strcspn(name, ".")};
+    return strcmp(name + own.len, suffix) == 0 && tag_starts_with(tag, own) ? own.len : 0;
+}
+
 const char *pack_find_added(const sayso_options *options, const char *tag, const char *suffix,
                             const pack_builtin *rival)
 {
     const char *best = NULL;
     const char *name;
+    size_t least = rival ? strlen(rival->tag) : 1;
     for (size_t i = 0; (name = options_file_name(options, i)); i++) {
-        slice own = {name, strcspn(name, ".")};
-        if (strcmp(name + own.len, suffix) == 0 && tag_starts_with(tag, own) &&
-            (!rival || own.len >= strlen(rival->tag)) && (!best || strlen(name) > strlen(best)))
+        size_t len = named_len(name, tag, suffix);
+        if (len >= least) {
             best = name;
+            least = len + 1;
+        }
     }
     return best;
+}
+
+/* The folder is listed, so that a tag from a user's data is never part of a path. */
+sayso_status pack_find_own(const sayso_options *options, const char *tag, const char *suffix,
+                           const pack_builtin *rival, buf *path, sayso_error *error)
+{
+    const char *folder = sayso_options_get(options, "packs");
+    buf names = {0};
+    sayso_status status = folder ? host_list_folder(folder, &names, error) : SAYSO_OK;
+    size_t least = rival ? strlen(rival->tag) : 1;
+    for (size_t at = 0; status == SAYSO_OK && at < names.len; at += strlen(names.at + at) + 1) {
+        size_t len = named_len(names.at + at, tag, suffix);
+        if (len >= least) {
+            least = len;
+            buf_clear(path);
+            buf_printf(path, "%s/%s", folder, names.at + at);
+        }
+    }
+    buf_free(&names);
+    const char *added = pack_find_added(options, tag, suffix, rival);
+    if (added && named_len(added, tag, suffix) >= least) {
+        buf_clear(path);
+        buf_printf(path, "%s", added);
+    }
+    return status == SAYSO_OK && path->failed ? error_memory(error) : status;
 }
 
 void pack_view(pack *p, const void *bytes)

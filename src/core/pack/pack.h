@@ -36,6 +36,10 @@ bool pack_builtin_speaks(const pack_builtin *builtin);
 const char *pack_find_added(const sayso_options *options, const char *tag, const char *suffix,
                             const pack_builtin *rival);
 
+/* The same, but it looks in the folder "packs" too. The path stays empty if there is none. */
+sayso_status pack_find_own(const sayso_options *options, const char *tag, const char *suffix,
+                           const pack_builtin *rival, buf *path, sayso_error *error);
+
 /* Whether a grammar is one for this tag. */
 bool pack_serves(const pack *p, const char *tag);
 

@@ -66,6 +66,8 @@ sayso_status pack_make_plain(buf *bytes, const char *name, const pack_kind *kind
         return error_set(error, SAYSO_ERROR_FORMAT, "%s: %s", name, fault);
     if (header->version < PACK_VERSION) {
         pack_migrate(header, &plain);
+        if (!plain.failed)
+            ((pack_header *)plain.at)->checksum = header->checksum;
     } else if (!(header->flags & PACK_IS_SQUEEZED)) {
         return SAYSO_OK;
     } else if (buf_reserve(&plain, squeezed_plain_size(stored))) {

@@ -213,7 +213,6 @@ bool squeezed_expand(slice squeezed, void *plain)
     memcpy(header, squeezed.at, sizeof *header);
     header->size_bytes = (uint32_t)squeezed_plain_size(squeezed);
     header->flags &= ~(uint32_t)PACK_IS_SQUEEZED;
-    header->checksum = 0;
     for (const pack_range *s = header->sections; at && s < header->sections + PACK_MAX_SECTIONS;
          s++)
         if (s->n)

@@ -33,7 +33,8 @@ void squeeze_pack(const pack_header *plain, buf *out);
 /* The size of the plain form of a pack with a whole header, or 0 if that cannot be right. */
 size_t squeezed_plain_size(slice squeezed);
 
-/* Fills that many bytes, all but the checksum. False if the pack is damaged. */
+/* Fills that many bytes. The checksum stays that of the stored form, to tell packs apart by.
+ * False if the pack is damaged. */
 bool squeezed_expand(slice squeezed, void *plain);
 
 /* A sound pack that ends a block this long can be expanded to the start of the same block: a group

@@ -30,12 +30,16 @@ static sayso_status open_builtin(pack *p, const char *tag, sayso_error *error)
 static sayso_status open_by_tag(pack *p, const sayso_options *options, sayso_error *error)
 {
     const char *tag = sayso_options_get(options, "lang");
-    const char *added = pack_find_added(options, tag, ".pack", pack_find_builtin(tag));
-    if (!added)
-        return open_builtin(p, tag, error);
-    sayso_status status = pack_read_file(p, options, added, error);
-    if (status == SAYSO_OK && !pack_serves(p, tag))
-        return error_set(error, SAYSO_ERROR_LANGUAGE, "%s is no grammar for \"%.40s\"", added, tag);
+    buf path = {0};
+    sayso_status status =
+        pack_find_own(options, tag, ".pack", pack_find_builtin(tag), &path, error);
+    if (status == SAYSO_OK)
+        status =
+            path.len ? pack_read_file(p, options, path.at, error) : open_builtin(p, tag, error);
+    if (status == SAYSO_OK && path.len && !pack_serves(p, tag))
+        status =
+            error_set(error, SAYSO_ERROR_LANGUAGE, "%s is no grammar for \"%.40s\"", path.at, tag);
+    buf_free(&path);
     return status;
 }
 

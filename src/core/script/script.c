@@ -58,11 +58,14 @@ static sayso_status fall_back(script *s, const sayso_options *options, const cha
     if (has_job(&s->pack, job))
         return SAYSO_OK;
     const pack_builtin *builtin = pack_find_among(script_builtins, tag);
-    const char *added = pack_find_added(options, tag, ".scripts", builtin);
-    if (added)
-        return read_file(s, options, added, error);
-    if (!builtin)
-        return SAYSO_OK;
+    buf path = {0};
+    sayso_status status = pack_find_own(options, tag, ".scripts", builtin, &path, error);
+    bool is_own = path.len > 0;
+    if (status == SAYSO_OK && is_own)
+        status = read_file(s, options, path.at, error);
+    buf_free(&path);
+    if (status != SAYSO_OK || is_own || !builtin)
+        return status;
     script_pack_view(&s->pack, builtin->bytes);
     if (!has_job(&s->pack, job))
         return SAYSO_OK;

@@ -48,6 +48,11 @@ static void add_candidate(explainer *e, const candidate *c, const candidate *win
     buf_printf(&e->report, "  %s (%s, %s) ", pack_string(p, c->rule->name),
                pack_string(p, c->rule->class_name), pack_string(p, c->rule->place));
     add_reason(e, p, c, winner);
+    for (uint32_t i = 0; c->verdict == VERDICT_WON && i < c->rule->pieces.n; i++) {
+        const pack_piece *piece = &p->pieces[c->rule->pieces.first + i];
+        buf_printf(&e->report, "\n           %s:%lu: %s", pack_string(p, piece->file),
+                   (unsigned long)piece->line, pack_string(p, piece->what));
+    }
 }
 
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)

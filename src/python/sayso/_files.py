@@ -52,6 +52,19 @@ def _remove(folder: str, maker_pid: int) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def _gather_packs(original: str, copies: dict[str, str], folder: str) -> str:
+    """A folder in which the copies of another's files have their own names again."""
+    names = {os.path.basename(path): copy for path, copy in copies.items()
+             if path == os.path.join(original, os.path.basename(path))}
+    if not names:
+        return original
+    gathered = os.path.join(folder, "packs")
+    os.mkdir(gathered)
+    for name, copy in names.items():
+        os.symlink(copy, os.path.join(gathered, name))
+    return gathered
+
+
 class Copies:
     """Contents as files in a temporary folder, and the settings with those in place of their own.
 
@@ -72,4 +85,6 @@ class Copies:
                 file.write(data)
         self.settings = {
             name: ",".join(copies.get(path, path) for path in _options.paths(name, value)) or value
-            for name, value in settings.items()}
+            for name, value in settings.items() if name != "packs"}
+        if "packs" in settings:
+            self.settings["packs"] = _gather_packs(settings["packs"], copies, folder)

@@ -34,7 +34,7 @@ class Option(NamedTuple):
 
     @property
     def takes_files(self) -> bool:
-        return (self.argument or "").startswith("FILE")
+        return (self.argument or "").startswith(("FILE", "FOLDER"))
 
 
 TABLE = {name: Option(name, argument, fallback, frozenset(used_by.split()), help_text, letter)
@@ -123,8 +123,11 @@ def settle(user: str, allowed: set[str], keywords: Mapping[str, object]) -> Sett
 
 
 def paths(name: str, value: str) -> list[str]:
-    """The files that a setting names."""
+    """The files that a setting names. A folder stands for the packs in it."""
     option = TABLE[name]
+    if option.argument == "FOLDER":
+        return [os.path.join(value, entry) for entry in sorted(os.listdir(value))
+                if entry.endswith((".pack", ".scripts"))] if os.path.isdir(value) else []
     return [] if not option.takes_files else value.split(",") if option.takes_list else [value]
 
 

@@ -118,11 +118,34 @@ static const char *files_of(const sayso_options *options, const sayso_option_inf
                : NULL;
 }
 
+/* A folder that cannot be listed is left for its reader to report. */
+static bool visit_packs(const char *folder, void (*visit)(const char *path, void *context),
+                        void *context)
+{
+    folder_list list;
+    sayso_error error;
+    buf path = {0};
+    bool has_memory = folder_list_read(&list, folder, &error) != SAYSO_ERROR_MEMORY;
+    for (size_t i = 0; i < list.n && has_memory; i++) {
+        const char *suffix = strchr(list.entries[i]->d_name, '.');
+        if (!suffix || !is_among(suffix, ".pack .scripts"))
+            continue;
+        buf_clear(&path);
+        buf_printf(&path, "%s/%s", folder, list.entries[i]->d_name);
+        if ((has_memory = !path.failed))
+            visit(path.at, context);
+    }
+    buf_free(&path);
+    folder_list_free(&list);
+    return has_memory;
+}
+
 bool claims_visit_inputs(const sayso_options *options, const char *user,
                          void (*visit)(const char *path, void *context), void *context)
 {
     buf path = {0};
-    bool has_memory = true;
+    const char *packs = sayso_options_get(options, "packs");
+    bool has_memory = !packs || visit_packs(packs, visit, context);
     const sayso_option_info *option;
     for (size_t i = 0; (option = sayso_option_at(i)); i++) {
         const char *value = files_of(options, option, user);

@@ -7,6 +7,7 @@
 #include "core/steps/step.h"
 #include "toolkit/formats/lexicon_file.h"
 #include "toolkit/io/file_error.h"
+#include "toolkit/io/folder.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -39,6 +40,16 @@ sayso_status host_read_lexicon(const char *path, line_taker *take, void *context
                                sayso_error *error)
 {
     return lexicon_file_read(path, take, context, error);
+}
+
+sayso_status host_list_folder(const char *path, buf *names, sayso_error *error)
+{
+    folder_list list;
+    sayso_status status = folder_list_read(&list, path, error);
+    for (size_t i = 0; i < list.n; i++)
+        buf_add(names, list.entries[i]->d_name, strlen(list.entries[i]->d_name) + 1);
+    folder_list_free(&list);
+    return names->failed ? error_memory(error) : status;
 }
 
 bool host_is_pipe(const char *path)
