@@ -107,7 +107,8 @@ machine *optimize(machine *m)
     VEC_FREE(s.arcs);
     dict_free(&s.tails);
     machine_free(s.gave_up ? s.fresh : m);
-    if (s.gave_up)
-        return machine_optimize(m);
-    return has_paths && s.is_deterministic ? s.fresh : machine_optimize(s.fresh);
+    if (s.gave_up || !has_paths)
+        return machine_optimize(s.gave_up ? m : s.fresh);
+    /* Once it is deterministic, merging equal tails again makes it minimal. */
+    return s.is_deterministic ? s.fresh : optimize(machine_determinize(s.fresh));
 }

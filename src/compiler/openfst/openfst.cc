@@ -200,6 +200,16 @@ machine *machine_optimize(machine *m)
     return fill_optimized(m, fst_of(m));
 }
 
+machine *machine_determinize(machine *m)
+{
+    fst::StdVectorFst from = fst_of(m);
+    fst::EncodeMapper<StdArc> pairs(fst::kEncodeLabels, fst::ENCODE);
+    fst::Encode(&from, &pairs);
+    from = determinized(from);
+    fst::Decode(&from, pairs);
+    return fill(m, from);
+}
+
 static fst::StdVectorFst sorted_by_input(const machine *m)
 {
     fst::StdVectorFst sorted = fst_of(m);

@@ -42,6 +42,9 @@ const machine_arc *machine_arcs(const machine *m, int state, size_t *n_arcs);
  * always ends, even where a word depends on how many digits are still to come. Returns m. */
 machine *machine_optimize(machine *m);
 
+/* Only the determinizing, for one that has paths and no empty arcs. Returns m. */
+machine *machine_determinize(machine *m);
+
 /* Where both could move without the other, `first` moves first. */
 machine *machine_compose(const machine *first, const machine *second);
 
