@@ -10,7 +10,7 @@ from harness import BUILD, ROOT, CommandTest
 # A folder uses only those before it.
 LAYERS = {
     "core": "text host pack script lexicon rules speak write lattice steps markup pipeline alone",
-    "toolkit": "io formats corpus model score scrub respell match parse registry",
+    "toolkit": "io formats corpus model score scrub transliterate respell match parse registry",
     "compiler": "base openfst cldr syntax fst pack script .",
 }
 ORDER = [(part, folder) for part, folders in LAYERS.items() for folder in folders.split()]
