@@ -133,6 +133,10 @@ static bool sounds_like(const trial *t, int64_t n, int64_t first, int64_t second
             return true;
     if (first >= 10 && first < 100 && second >= 10 && second < 100 && n == first * 100 + second)
         return true;
+    if (first < 100 && second / 100 == 1 && n == (first - 1) * 100 + second)
+        return true; /* "fourteen", "hundred sixty" */
+    if (first % 1000 == 0 && second < 1000 && n == first + second)
+        return true; /* but for a comma or an "and" */
     buf both = {0};
     buf_printf(&both, "%s%s", formatted(t->speller, first).at, formatted(t->speller, second).at);
     bool does = is_same_but_for_breaks(formatted(t->speller, n).at, buf_string(&both));

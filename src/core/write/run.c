@@ -116,7 +116,8 @@ static bool completes_across(const hearer *h, const heard_piece *left, const hea
 {
     if (right->is_prefixed && left->last % 10 && left->last % 100 < 10 && next >= 20 && next < 100)
         return true; /* the units come before the tens */
-    if (h->words.at[left->end] == ',' && (left->last % 1000 || right->first < 100))
+    if (h->words.at[left->end] == ',' &&
+        (left->last % 1000 || (right->first < 100 && !left->is_excepted)))
         return false;
     return fills_zeros(left->last, next) && completes(&h->lang->pack, left, right, next);
 }
@@ -134,6 +135,8 @@ static joint joint_of(const hearer *h, const heard_piece *left, const heard_piec
 {
     const pack *p = &h->lang->pack;
     uint64_t next = word->opening == HEARD_NUMBER ? word->first : right->first;
+    if (next >= 100 && next / power_below(next) == 1)
+        next = power_below(next); /* "mil doscientos" may open with its scale */
     if (!left->ends_in_number)
         return JOINT_APART;
     if (right->is_prefixed || skip_spaces(h, left->end, right->start) < right->start)
@@ -252,6 +255,23 @@ static bool opens_with_operator(const hearer *h, const heard_piece *piece)
     return piece->opening == HEARD_SIGN && strchr("+-", heard_written(h, piece).at[0]);
 }
 
+/* Whether a piece ends in the tens of a longer number, as "tres euros cuarenta" does before
+ * "y seis euros". */
+static sayso_status cuts_tens(hearer *h, const heard_piece *last, size_t limit, bool *does,
+                              sayso_error *error)
+{
+    const char *space =
+        slice_find_last((slice){h->words.at + last->start, last->end - last->start}, ' ');
+    if (last->has_one_field || last->last >= 100 || last->last % 10 || !space)
+        return SAYSO_OK;
+    sayso_status status = hear_place(h, (size_t)(space + 1 - h->words.at), limit, false, error);
+    const heard_piece *whole = h->pieces.at + h->place_first;
+    *does = h->pieces.n > h->place_first && whole->end > last->end &&
+            leading_value(whole->first) == last->last;
+    h->pieces.n = h->place_first;
+    return status;
+}
+
 /* Whether a piece ends in a number, and another follows it. */
 static sayso_status goes_on(hearer *h, const heard_piece *last, size_t limit, bool *does,
                             sayso_error *error)
@@ -267,7 +287,7 @@ static sayso_status goes_on(hearer *h, const heard_piece *last, size_t limit, bo
     if (*does && (next->is_prefixed || h->after_number < h->origin + next->start))
         *does = completes_across(h, last, next, leading_value(next->first));
     h->pieces.n = h->place_first;
-    return status;
+    return *does || status != SAYSO_OK ? status : cuts_tens(h, last, limit, does, error);
 }
 
 static sayso_status choose(hearer *h, size_t end, sayso_error *error)
