@@ -134,11 +134,12 @@ class Refusals(Limited):
     def test_grammars(self):
         def rule(pattern, say="a", more=""):
             return f"language xx\n{more}rule a a\n  match {pattern}\n  say {say}\n"
-        tables = "".join(f"words t{n}\n  w{n}\n" for n in range(129))
+        tables = "".join(f"words t{n}\n  w{n}\n" for n in range(1025))
         self.check_files(("g.sayso", grammar, "compile {} -o out", r":\d+.*" + expected)
                          for grammar, expected in [
-            (rule("a", more="".join(f"feature f{n} a{n} b{n}\n" for n in range(40))), "64"),
-            (rule(" ".join(f"{{t{n}}}" for n in range(129)), more=tables), "128 tables"),
+            (rule("a", more="".join(f"feature f{n} a{n} b{n}\n" for n in range(90))), "256"),
+            (tables + "".join(f"rule r{n} a\n  match {{t{n}}}\n  say a\n" for n in range(1025))
+             + "language xx\n", "1024 tables"),
             (rule(" ".join(f"(?<f{n}>a)" for n in range(33))), "32 fields"),
             (rule("(?<f>a) " + "{t0} " * 255, "{f}", more=tables), "255 fields and tables"),
             (rule("(?<f>a)", "{f} " * 1001), "1000"),
