@@ -240,7 +240,7 @@ static void check_round_trip(const subject *speak)
         slice written = runner_run(write.r, spoken);
         buf_clear(&digits);
         for (size_t pos = 0; pos < written.len; pos++)
-            if (!strchr(points_group ? ". -()" : ", -()", written.at[pos]))
+            if (!strchr(points_group ? ". -()" : ", -()’", written.at[pos]))
                 buf_add_byte(&digits, written.at[pos]);
         if (!slice_equals(buf_slice(&digits), slice_of(number)))
             fail_msg("%s: %s is \"%s\", which is written \"%s\"", speak->info->tag, number,
