@@ -161,7 +161,9 @@ $(BUILD)/obj/scoring.o: $(SCORING_TABLES) $(wildcard grammars/scoring/*.txt) too
 	tools/embed-packs.sh scoring_builtins $(@:.o=)/*.txt >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
-$(BUILD)/obj/toolkit/score/report/json.o: src/toolkit/score/report/page.css src/toolkit/score/report/page.js
+$(BUILD)/obj/toolkit/formats/html.o: $(wildcard src/toolkit/formats/page.*)
+$(BUILD)/obj/toolkit/score/report/json.o: $(wildcard src/toolkit/score/report/page.*)
+$(BUILD)/obj/toolkit/corpus/report/stats_page.o: $(wildcard src/toolkit/corpus/report/page.*)
 
 # Letter rules are embedded as they are written, with a NUL at the end.
 $(BUILD)/packs/%.letters: lang/%/letters.tsv

@@ -48,7 +48,7 @@ typedef enum sayso_status {
     SAYSO_ERROR_FILE = 5,     /* a file could not be read or written */
     SAYSO_ERROR_FORMAT = 6,   /* a file or a record is not what it should be */
     SAYSO_ERROR_LIMIT = 7,    /* the input is past a documented limit */
-    SAYSO_ERROR_CANCELLED = 8 /* by sayso_job_cancel() */
+    SAYSO_ERROR_CANCELLED = 8 /* by sayso_job_cancel() and the like */
 } sayso_status;
 
 /* Filled in by a call that fails. Pass NULL where the status is enough. */
@@ -299,8 +299,8 @@ typedef struct sayso_counts {
     uint64_t n[SAYSO_N_COUNTS];
 } sayso_counts;
 
-/* "wer", "cer", "ser", "mer", "wil", "bleu" or "chrf", in percent; NaN for any other name. It must
- * have been among the scorer's "metrics". */
+/* One of the scorer's "metrics", such as "wer", in percent. NaN for an unknown name, and for a
+ * share of nothing, such as "entities" where the references have none. */
 SAYSO_API double sayso_counts_metric(const sayso_counts *counts, const char *name);
 
 /* Compares texts one utterance at a time. Each thread needs its own. */
@@ -340,6 +340,10 @@ SAYSO_API sayso_status sayso_scorer_normalize(sayso_scorer *scorer, sayso_text t
 /* The versions, checksums and settings that a score depends on, borrowed from the scorer. */
 SAYSO_API const char *sayso_scorer_signature(const sayso_scorer *scorer);
 
+/* Makes this and every later comparison fail with SAYSO_ERROR_CANCELLED. It may be called from any
+ * thread, and from a signal handler. */
+SAYSO_API void sayso_scorer_cancel(sayso_scorer *scorer);
+
 SAYSO_API void sayso_scorer_free(sayso_scorer *scorer);
 
 /* A test set with the output of some systems, held in memory to be reported on. */
@@ -372,6 +376,9 @@ SAYSO_API sayso_status sayso_evaluation_write(sayso_evaluation *evaluation, says
  * *report with sayso_string_free(); if `report` is NULL, it goes where "output" says. */
 SAYSO_API sayso_status sayso_evaluation_audit(sayso_evaluation *evaluation, char **report,
                                               bool *passed, sayso_error *error);
+
+/* As sayso_scorer_cancel(), for the scoring that a report needs. */
+SAYSO_API void sayso_evaluation_cancel(sayso_evaluation *evaluation);
 
 SAYSO_API void sayso_evaluation_free(sayso_evaluation *evaluation);
 

@@ -429,6 +429,11 @@ static const trial trials[] = {
     {"an audit", evaluate_texts, "audit", "", REFERENCE, HYPOTHESIS},
     {"stm and ctm", evaluate_files, "json", "normalize=none equivalents=e.tsv,e.glm by=speaker",
      "r.stm", "h.ctm"},
+    {"a meeting", evaluate_files, "json", "normalize=none metrics=wer,cpwer,tcpwer", "m.json",
+     "m.stm"},
+    {"terms and marks", evaluate_texts, "json",
+     "distinguish=spellings,compounds,tags terms=words.txt metrics=punctuation,case", REFERENCE,
+     HYPOTHESIS},
     {"trn and Kaldi", evaluate_files, "utterances",
      "normalize=none hyp-format=kaldi references=r.trn", "r.trn", "text"},
     {"nlp and Whisper's JSON", evaluate_files, "json", "normalize=none", "r.nlp", "h.json"},
@@ -439,6 +444,10 @@ static const trial trials[] = {
 static const char *const files[][2] = {
     {"a.txt", "One 2\nCafé\n"},
     {"a.jsonl", "{\"text\":\"\\u00c9 1\",\"pred_text\":\"e\",\"x\":[{}]}\n"},
+    {"m.json",
+     "[{\"session_id\":1,\"speaker\":1,\"words\":\"a b\",\"start_time\":0,\"end_time\":2},"
+     "{\"session_id\":1,\"speaker\":2,\"words\":\"c\",\"start_time\":1,\"end_time\":2}]"},
+    {"m.stm", "1 A x 0 3 a c d b\n"},
     {"a.tsv", "id\ttext\n1\tA\n"},
     {"text", "u1 A b\n"},
     {"a.srt", "1\n00:00:01,000 --> 00:00:02,000\n<i>One</i>\nTwo\n"},

@@ -140,11 +140,25 @@ static void a_scorer_shows_its_normalization(void **state)
     sayso_text out;
     assert_int_equal(sayso_scorer_new(options, &scorer, NULL), SAYSO_OK);
     assert_int_equal(sayso_scorer_normalize(scorer, TEXT("Five dollars!"), &out, NULL), SAYSO_OK);
-    assert_true(slice_equals((slice){out.text, out.len_bytes}, slice_of("$5 ")));
+    assert_true(slice_equals((slice){out.text, out.len_bytes}, slice_of("$5")));
     assert_int_equal(sayso_scorer_normalize(scorer, TEXT("\xFF"), &out, NULL),
                      SAYSO_ERROR_ENCODING);
     sayso_scorer_free(scorer);
     sayso_options_free(options);
+}
+
+static void a_cancelled_scorer_stays_so(void **state)
+{
+    (void)state;
+    sayso_scorer *scorer;
+    sayso_counts counts = {0};
+    assert_ok(sayso_scorer_new(NULL, &scorer, NULL));
+    sayso_scorer_cancel(scorer);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(sayso_scorer_compare(scorer, &TEXT("a 5"), 1, TEXT("b"), &counts, NULL),
+                         SAYSO_ERROR_CANCELLED);
+    assert_int_equal(counts.n[SAYSO_COUNT_UTTERANCES], 0);
+    sayso_scorer_free(scorer);
 }
 
 int main(void)
@@ -153,6 +167,7 @@ int main(void)
         cmocka_unit_test(the_distance_is_least_and_the_steps_add_up),
         cmocka_unit_test(counts_from_two_scorers_add_up),
         cmocka_unit_test(an_added_word_is_one_error_and_silence_deletes_all),
+        cmocka_unit_test(a_cancelled_scorer_stays_so),
         cmocka_unit_test(a_scorer_shows_its_normalization),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -134,6 +134,15 @@ done:
     return answer;
 }
 
+static PyObject *scorer_cancel(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sayso_scorer *scorer;
+    if (!to_scorer(capsule, &scorer))
+        return NULL;
+    sayso_scorer_cancel(scorer);
+    return Py_NewRef(Py_None);
+}
+
 static PyObject *normalize(PyObject *Py_UNUSED(module), PyObject *args)
 {
     sayso_scorer *scorer;
@@ -260,6 +269,15 @@ static PyObject *evaluation_report(PyObject *Py_UNUSED(module), PyObject *args)
     return status == SAYSO_OK ? take_string(report) : raise_error(&error, NO_INDEX);
 }
 
+static PyObject *evaluation_cancel(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sayso_evaluation *evaluation;
+    if (!to_evaluation(capsule, &evaluation))
+        return NULL;
+    sayso_evaluation_cancel(evaluation);
+    return Py_NewRef(Py_None);
+}
+
 PyMethodDef score_functions[] = {{"new_scorer", new_scorer, METH_O, NULL},
                                  {"compare", compare, METH_VARARGS, NULL},
                                  {"normalize", normalize, METH_VARARGS, NULL},
@@ -268,4 +286,6 @@ PyMethodDef score_functions[] = {{"new_scorer", new_scorer, METH_O, NULL},
                                  {"evaluation_read", evaluation_read, METH_VARARGS, NULL},
                                  {"evaluation_add", evaluation_add, METH_VARARGS, NULL},
                                  {"evaluation_report", evaluation_report, METH_VARARGS, NULL},
+                                 {"scorer_cancel", scorer_cancel, METH_O, NULL},
+                                 {"evaluation_cancel", evaluation_cancel, METH_O, NULL},
                                  {0}};

@@ -86,6 +86,12 @@ class Refusals(Limited):
             ("a" * 200_001, "audit {} b.txt", "more than 200000 characters"),
             ("[noise]" * 8000 + "c", "score {} tags.txt", "too many readings")])
 
+    def test_web_addresses_are_scored_in_little_memory(self):
+        line = f"http://a.com/{'4f07a91c-' * 100} " * 27
+        self.file("a.txt", f"{line}\n")
+        self.file("b.txt", line.replace("c-4f07a91c", "c-4f07a91d") + "\n")
+        self.call("score", "--metrics", "wer", "a.txt", "b.txt", preexec_fn=capped(300))
+
     def test_lexicons(self):
         speak, parse = "speak --lexicon {} -t a", "parse -m {} -t a"
         growing = "".join(f"layer l{n}\n<a{n + 1}> = <a{n}> -> {f'<a{n}>' * 9}\n"

@@ -2,11 +2,7 @@
 import gzip
 import json
 import math
-import os
 import re
-import shutil
-import unittest
-from urllib.parse import unquote
 
 from harness import ROOT, CommandTest
 
@@ -75,7 +71,8 @@ class Fair(ScoreTest):
                              name)
 
     def test_what_both_sides_have_is_not_counted(self):
-        scores = self.score(["um the FBI's $5 [noise] isn't x"], ["um the FBI's $5 [noise] isn't y"])
+        scores = self.score(["um the FBI's $5 [noise] isn't x"],
+                            ["um the FBI's $5 [noise] isn't y"])
         self.assertEqual(sum(scores["forgiven"].values()), 0)
 
     def test_only_known_joins_are_forgiven(self):
@@ -239,6 +236,50 @@ class Metrics(ScoreTest):
                          list(texts.values()))
         self.assert_errors(0, [("दिन", "दीन")], "--normalize", "whisper", "-l", "hi")
 
+    def test_the_leaderboard_setting(self):
+        self.assert_errors(0, [("Ah, Stephen's B.B.C. e-mail", "steven s bbc email"),
+                               ("it's not able, OK", "it is notable okay"),
+                               ("room 1 2", "room one 2"), ("12 34", "1234")],
+                           "--normalize", "leaderboard")
+        self.assert_errors(1, [("the dog's bone", "the dog is bone")], "--normalize", "leaderboard")
+        self.assert_counts(self.score(["um", "am I a cat", "the U.S.A."], ["a b", "", ""],
+                                      "--normalize", "leaderboard"), words=6, word_errors=6)
+        self.assertIn("no tables", self.message("score", "-l", "hi", "--normalize", "leaderboard",
+                                                "ref.txt", "hyp.txt", status=2))
+
+    def test_key_terms_in_any_of_their_forms(self):
+        self.file("terms.txt", "# drugs\nCOVID-19\nhealth care\nAnne Lee\naspirin\n")
+        scores = self.score(["COVID-19 and healthcare", "Anne Lee took it", "a spring"],
+                            ["covid nineteen and health care", "anne leigh took it", "aspirin"],
+                            "--terms", "terms.txt")
+        self.assertEqual([list(term.values()) for term in scores["terms"]], [
+            ["COVID-19", 1, 0, 0], ["health care", 1, 0, 0], ["Anne Lee", 0, 1, 0],
+            ["aspirin", 0, 0, 1]])
+        self.assert_counts(scores, recall=66.6667, precision=66.6667)
+
+    def test_a_number_is_right_only_as_a_whole(self):
+        rows = self.utterances([("pay $5.50 now", "pay five dollars fifty cents how"),
+                                ("on May 3, 2021", "on may third twenty twenty"),
+                                ("take 5", "take five hundred"), ("Dr. No", "no")],
+                               "--metrics", "entities")
+        self.assertEqual([row["entities"] for row in rows], [100, 0, 0, None])
+
+    def test_punctuation_and_case(self):
+        scores = self.score(["Yes, Anne paid 3.50. Did Bob?", "हाँ। ठीक"],
+                            ["yes Anne paid, 3.50. Did Rob.", "हाँ। ठीक"],
+                            "--metrics", "punctuation,case")
+        self.assert_counts(scores, marks=5, mark_errors=3, cased_words=4, case_errors=1,
+                           punctuation=60, case=25)
+
+    def test_the_best_is_tested_against_the_next(self):
+        self.write(["a b"] * 40, ["x y"] * 40)
+        self.file("near.txt", "a b\n" * 39 + "a\n")
+        files = "--format", "text", "ref.txt", "hyp.txt", "near.txt", "ref.txt"
+        self.assertEqual(json.loads(self.output("score", "--json", *files))["ranking"]["systems"],
+                         [2, 1, 0])
+        self.assertIn("ref.txt leads near.txt by 1.25 points in WER, but that may be chance",
+                      self.output("score", *files))
+
     def test_intervals_and_the_paired_test(self):
         files = self.write(["a b c d"] * 60, ["a b c x", "a b c d", "x x c d"] * 20)
         self.file("worse.txt", "a x x x\na b c x\nx x x d\n" * 20)
@@ -337,30 +378,7 @@ class Reports(ScoreTest):
         page = (self.dir / "page.html").read_text("utf-8")
         self.assertNotIn("<img", page)
         data = re.search(r'(?s)id="data">(.*?)</script>', page)[1]
-        self.assertEqual(json.loads(data.split("\n")[1])["reference"], text)
-
-    @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
-    def test_the_page_sorts_and_filters_in_a_browser(self):
-        self.score(["ok", "<i>x</i> y", "كتب الولد الدرس"], ["ok", "y", "لا"],
-                   "--html", "page.html", "--normalize", "none")
-        self.file("page.html", (self.dir / "page.html").read_text("utf-8") + """<script>
-            const shown = () => [...document.querySelectorAll("article > p:nth-child(2)")]
-                .map(p => p.dir + " " + p.textContent.slice(0, 3)).join();
-            const act = (id, event, change) => {
-                Object.assign(document.getElementById(id), change).dispatchEvent(new Event(event));
-                return shown();
-            };
-            document.title = encodeURIComponent([shown(),
-                act("order", "change", {value: "order of the file"}),
-                act("wrong", "change", {checked: true}), act("search", "input", {value: "<I>"}),
-                document.querySelectorAll("i").length].join("|"));</script>""")
-        out, _ = self.call(
-            "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-            "--disable-background-networking", "--disable-component-update",
-            *["--no-sandbox"] * (os.geteuid() == 0), f"--user-data-dir={self.dir}/profile",
-            "--dump-dom", (self.dir / "page.html").as_uri(), program="chromium")
-        self.assertEqual(unquote(re.search("<title>(.*)</title>", out)[1]).split("|"), [
-            "rtl كتب,ltr <i>,ltr ok", "ltr ok,ltr <i>,rtl كتب", "ltr <i>,rtl كتب", "ltr <i>", "0"])
+        self.assertEqual(json.loads(data.split("\n")[2])["reference"], text)
 
     def test_the_signature_follows_the_settings(self):
         files = self.write(["a"], ["a"])

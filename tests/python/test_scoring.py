@@ -1,6 +1,9 @@
 """score, evaluate and audit, and the stand-ins for other packages."""
+import dataclasses
 import json
 import pickle
+import signal
+import threading
 from html.parser import HTMLParser
 
 from support import PackageTest
@@ -39,9 +42,10 @@ class Scoring(PackageTest):
                 self.assertAlmostEqual(getattr(found, name), value, 3, name)
         rows = [json.loads(line) for line in (self.dir / "u").read_text("utf-8").splitlines()]
         self.assertEqual(
-            [(a.hypothesis, a.score.word_errors, [list(edit[:3]) for edit in a.edits])
+            [(a.hypothesis, a.score.word_errors, [list(e[:3]) for e in a.edits if e.kind != "C"])
              for a in score.alignments],
-            [(row["hypothesis"], row["word_errors"], row["alignment"]) for row in rows])
+            [(row["hypothesis"], row["word_errors"], [e for e in row["alignment"] if e[0] != "C"])
+             for row in rows])
 
     def test_scores_add_and_travel(self):
         whole = sayso.score(REFERENCES * 300, HYPOTHESES * 300, metrics=["wer", "bleu"])
@@ -82,6 +86,19 @@ class Scoring(PackageTest):
                       sayso.evaluate(evil, ["<b>"], normalize="none", html=True)):
             self.assertLessEqual(tags_of(shown._repr_html_()), {
                 "table", "tr", "th", "td", "p", "span", "del", "ins", "pre", "iframe"})
+
+    def test_ctrl_c_ends_a_long_utterance(self):
+        texts = [" ".join(f"{letter}{i:018}" for i in range(190_000)) for letter in "ab"]
+        texts[1] = texts[1][::-1]
+        before = set(threading.enumerate())
+        self.addCleanup(signal.signal, signal.SIGALRM,
+                        signal.signal(signal.SIGALRM, signal.default_int_handler))
+        signal.setitimer(signal.ITIMER_REAL, 0.5)
+        self.assertRaises(KeyboardInterrupt, sayso.score, *texts, normalize="none")
+        for worker in set(threading.enumerate()) - before:
+            worker.join(60)
+            self.assertFalse(worker.is_alive())
+        self.assertEqual(sayso.score("a b", "a", normalize="none").wer, 50)
 
     def test_evaluate_compares_systems(self):
         report = sayso.evaluate(REFERENCES, REFERENCES, HYPOTHESES, groups=[1, 1, 2, 2])
@@ -126,6 +143,16 @@ class Compat(PackageTest):
         self.assertRaises(ValueError, compat.wer, ["a"], ["a", "b"])
         self.assertRaisesRegex(ValueError, "list of lists", compat.wer, "a", "a", list, list)
 
+    def test_jiwers_alignments_and_other_rates(self):
+        found = compat.process_words(["a b c d", "e"], ["a x c", "y e"])
+        self.assertEqual([[dataclasses.astuple(c) for c in row] for row in found.alignments], [
+            [("equal", 0, 1, 0, 1), ("substitute", 1, 2, 1, 2), ("equal", 2, 3, 2, 3),
+             ("delete", 3, 4, 3, 3)], [("insert", 0, 0, 0, 1), ("equal", 0, 1, 1, 2)]])
+        self.assertEqual((found.hits, found.wer, found.references[1]), (3, 0.6, ["e"]))
+        for pair, rates in [(("a b", "a c d e"), [0.75, 0.875, 0.125]), (("", ""), [0, 0, 1]),
+                            (("", "a"), [1, 1, 0])]:
+            self.assertEqual([rate(*pair) for rate in (compat.mer, compat.wil, compat.wip)], rates)
+
     def test_whisper(self):
         text = "Łódź, [noise] Straße!"
         for normalizer, expected in [
@@ -140,6 +167,9 @@ class Compat(PackageTest):
         for text, expected in [("We promised to organise a wise exercise.",
                                 "we promised to organize a wise exercise"),
                                ("1.5x, 15.1 or $1.50", "one.5 x 15 one or one.50"),
+                               ("minus and () İ™ fifty%", "-and iTM fifty "),
+                               ("٣.٥ sextillion and a half", "3 5000000000000000000000.5"),
+                               ("oh double six dollars and one cent", "¢6.01"),
                                ("10.0 by the twenty ninth", "10 by the 20 ninth")]:
             self.assertEqual(compat.EnglishTextNormalizer()(text), expected)
 
@@ -151,3 +181,13 @@ class Compat(PackageTest):
         inverse = pickle.loads(pickle.dumps(compat.InverseNormalizer(whitelist=whitelist)))
         self.assertEqual(inverse.inverse_normalize_list(["engine x twenty"]), ["nginx 20"])
         self.assertRaises(ValueError, compat.Normalizer, "en")
+
+    def test_nemos_manifests_and_sentences(self):
+        normalizer = compat.Normalizer()
+        normalizer.normalize_manifest(str(self.file("m.json", '{"text": "2 kg", "n": 1}\n')), 1,
+                                      False, True, 300)
+        self.assertEqual(json.loads((self.dir / "m_normalized.json").read_text()),
+                         {"text": "2 kg", "n": 1, "normalized": "two kilograms"})
+        self.assertEqual(
+            normalizer.split_text_into_sentences('Dr. Lee left at 5 p. m. today. "Why?" So.'),
+            ["Dr. Lee left at 5 p.m. today.", '"Why"?', "So."])

@@ -128,6 +128,11 @@ enum {
     LIMIT_SCORE_BAND_WORDS = 32,
     LIMIT_SCORE_CELLS = 128 * 1024 * 1024,
 
+    /* In an utterance with more pairs of nodes, two spans that each say more words and face one
+     * another are compared by their default readings. A web address has thousands of nodes. */
+    LIMIT_SCORE_FREE_CELLS = 1024 * 1024,
+    LIMIT_SCORE_SPAN_WORDS = 24,
+
     /* Arcs followed from one word in search of a compound or a user's phrase. */
     LIMIT_PHRASE_STEPS = 1000,
 
@@ -146,6 +151,13 @@ enum {
 
     /* Bootstrap resamples. More would not move the third digit of an interval. */
     LIMIT_RESAMPLES = 100000,
+
+    /* Whisper's normalizer fails on a longer number; here it is ended, and another begun. */
+    LIMIT_WHISPER_DIGITS = 4300,
+
+    /* The speakers of one recording in cpWER, each of whom is aligned with each on the other side.
+     */
+    LIMIT_SPEAKERS = 64,
 
     /* Distinct words that a scorer remembers between comparisons, before it starts afresh. */
     LIMIT_REMEMBERED_WORDS = 500000,

@@ -53,4 +53,5 @@ def load(settings: _options.Settings,
 
 
 def report(evaluation: _native.Evaluation, kind: str) -> str:
-    return wait_for(lambda: _native.evaluation_report(evaluation, kind))
+    return wait_for(lambda: _native.evaluation_report(evaluation, kind),
+                    cancel=lambda: _native.evaluation_cancel(evaluation))

@@ -29,10 +29,18 @@ class Figures:
     insertions: int | None
     chars: int | None
     char_errors: int | None
+    entities: float | None
+    recall: float | None
+    precision: float | None
+    punctuation: float | None
+    case: float | None
+    cpwer: float | None
+    tcpwer: float | None
 
     def __repr__(self) -> str:
         name = f"{self.name!r} " if isinstance(self, System) else ""
-        rates = "".join(f"{metric}={rate:.2f} " for metric in _score.METRICS
+        rates = "".join(f"{metric}={rate:.2f} "
+                        for metric in (*_score.METRICS, "cpwer", "tcpwer")
                         if (rate := getattr(self, metric)) is not None)
         return f"<{type(self).__name__} {name}{rates}utterances={self.utterances}>"
 

@@ -4,18 +4,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from operator import length_hint
 from typing import NamedTuple
 
 from . import _html, _native, _options, _texts
 from ._cache import Cache
 from ._errors import UsageError, at_index
+from ._worker import wait_for
 
-METRICS = ("wer", "cer", "ser", "mer", "wil", "bleu", "chrf")
+_USUAL_METRICS = ("wer", "cer", "ser", "mer", "wil", "bleu", "chrf")
+METRICS = (*_USUAL_METRICS, "entities", "recall", "precision", "punctuation", "case")
 References = str | Iterable[str | Iterable[str]]
 _Rows = tuple[tuple[str, ...], ...]  # each is its references, and then its hypothesis
 
 _MOST_SHOWN = 50
+_LONG_CHARS = 20_000  # a shorter utterance is scored before anyone could press Ctrl-C
 _EQUIVALENCES = ("accents", "spellings", "contractions", "fillers", "readings", "compounds",
                  "acronyms", "tags", "spacing", "scripts", "equivalents")
 _FIRST_FORGIVEN = 43  # SAYSO_COUNT_FORGIVEN
@@ -87,6 +91,11 @@ class Score:
     wil = _Rate()
     bleu = _Rate()
     chrf = _Rate()
+    entities = _Rate()
+    recall = _Rate()
+    precision = _Rate()
+    punctuation = _Rate()
+    case = _Rate()
     utterances = _Count(0)
     wrong_utterances = _Count(1)
     words = _Count(2)
@@ -153,7 +162,7 @@ class Score:
 
     def _figures(self) -> dict[str, str]:
         figures = {name: f"{getattr(self, name):.2f}" for name in self.metrics}
-        aligns = not {"bleu", "chrf"}.issuperset(self.metrics)
+        aligns = not {"bleu", "chrf", "punctuation", "case"}.issuperset(self.metrics)
         for name in ("words", "substitutions", "deletions", "insertions") * aligns:
             figures[name] = str(getattr(self, name))
         return {**figures, "utterances": str(self.utterances)}
@@ -166,11 +175,17 @@ class Score:
         wrong = list(islice(((i, a) for i, a in enumerate(self._align()) if a.score.word_errors),
                             _MOST_SHOWN))
         n_more = self.wrong_utterances - len(wrong) if wrong else 0
-        return (_html.table([name.upper() if name in METRICS else name for name in figures],
+        return (_html.table([name.upper() if name in _USUAL_METRICS else name for name in figures],
                             [figures.values()])
                 + _html.alignments((i, a.edits) for i, a in wrong)
                 + _html.note(f"{n_more} more with errors" if n_more else "")
                 + _html.note(self.signature))
+
+
+def edit_kinds(found: Score) -> list[str]:
+    """For each utterance the kinds of its edits, such as "CCS", without the cost of its Edits."""
+    return ["".join(line[0] for line in utterance.split("\n")[1:])
+            for utterance in found._packed.decode().split("\n\n")[:-1]]
 
 
 class Scorers:
@@ -182,7 +197,8 @@ class Scorers:
         self._free = [first]
         self.replaces = settings.get("invalid") == "replace"
         asked = settings.get("metrics", _options.TABLE["metrics"].fallback or "").split(",")
-        self.metrics = tuple(name for name in METRICS if name in asked or "all" in asked)
+        asked += _USUAL_METRICS * ("all" in asked) + ("recall", "precision") * ("terms" in settings)
+        self.metrics = tuple(name for name in METRICS if name in asked)
 
     @contextmanager
     def borrow(self) -> Iterator[_native.Scorer]:
@@ -195,10 +211,18 @@ class Scorers:
         finally:
             self._free.append(scorer)
 
+    def compare(self, rows: _Rows, aligns: bool) -> tuple[list[int], bytes]:
+        if max(map(length_hint, chain.from_iterable(rows)), default=0) < _LONG_CHARS:
+            with self.borrow() as scorer:
+                return _native.compare(scorer, rows, aligns)
+        own, _ = _native.new_scorer(self._options)  # once cancelled, it is of no more use
+        return wait_for(lambda: _native.compare(own, rows, aligns),
+                        cancel=lambda: _native.scorer_cancel(own))
+
 
 # The options of `sayso score` that are about files and reports, not about comparing two texts.
 OF_FILES = {"references", "format", "hyp-format", "field", "hyp-field", "encoding", "delimiter",
-            "header", "quoting", "by", "pair-by"}
+            "header", "quoting", "collar", "by", "pair-by"}
 OF_REPORTS = {"bootstrap", "seed", "confusions", "alignments"}
 OF_OUTPUT = {"output", "json", "utterances", "html"}
 
@@ -239,13 +263,12 @@ def score(references: References, hypotheses: str | Iterable[str], *, alignments
     """
     alike = scorers.get(options)
     rows = _pair(references, hypotheses)
-    with alike.borrow() as scorer:
-        try:
-            counts, packed = _native.compare(scorer, rows, alignments)
-        except UnicodeEncodeError:
-            rows = tuple(tuple(_texts.mend(text, alike.replaces, i) for text in row)
-                         for i, row in enumerate(rows))
-            counts, packed = _native.compare(scorer, rows, alignments)
+    try:
+        counts, packed = alike.compare(rows, alignments)
+    except UnicodeEncodeError:
+        rows = tuple(tuple(_texts.mend(text, alike.replaces, i) for text in row)
+                     for i, row in enumerate(rows))
+        counts, packed = alike.compare(rows, alignments)
     result = Score(counts, alike.signature, alike.metrics)
     if alignments:
         result._rows, result._packed = rows, packed

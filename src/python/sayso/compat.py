@@ -4,98 +4,36 @@ They take the usual arguments, so that only the import changes. docs/python.md h
 """
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping
 
-from . import _answers, _native, _options, _score, _texts
+from . import _answers, _native, _nemo_sentences, _options, _score, _texts
+from ._jiwer import AlignmentChunk, WordOutput, cer, mer, process_words, wer, wil, wip
+from ._jobs import run_files
 from ._pipeline import Pipeline
 
-__all__ = ["BasicTextNormalizer", "EnglishTextNormalizer", "InverseNormalizer", "Normalizer",
-           "cer", "wer"]
-
-# ---- jiwer ----
-
-_Sentences = str | Iterable[str]
-_Transform = Callable[[Any], Sequence[Sequence[str]]]
-
-
-def _jiwer_words(sentences: list[str]) -> list[list[str]]:
-    """jiwer parts words at spaces and runs of white space, but not at a lone tab."""
-    return [[word for word in re.sub(r"\s\s+", " ", s).strip().split(" ") if word]
-            for s in sentences]
-
-
-def _jiwer_characters(sentences: list[str]) -> list[str]:
-    return [sentence.strip() for sentence in sentences]
-
-
-def _sentences(side: _Sentences | None, what: str) -> list[str]:
-    if side is None:
-        raise ValueError(f"the {what} is missing")
-    return [side] if isinstance(side, str) else [
-        _texts.one(s, f"an item of the {what}") for s in _texts.as_tuple(side, f"the {what}")]
-
-
-class _Numbering(dict[str, str]):
-    """A word for each token, since a token may be or hold white space."""
-
-    def __missing__(self, token: str) -> str:
-        return self.setdefault(token, f"{len(self):x}")
-
-
-def _error_rate(references: list[str], hypotheses: list[str],
-                transforms: Sequence[_Transform | None], default: _Transform, metric: str) -> float:
-    # Text whose only white space is single spaces has the same tokens here as in jiwer.
-    if any(transforms) or not all(s.isprintable() and "  " not in s
-                                  for side in (references, hypotheses) for s in side):
-        word_for = _Numbering().__getitem__
-        references, hypotheses = (
-            [" ".join(map(word_for, tokens)) for tokens in _tokens(transform or default, side)]
-            for transform, side in zip(transforms, (references, hypotheses)))
-        metric = "wer"
-    found = _score.score(references or [""], hypotheses or [""], alignments=False,
-                         normalize="none", metrics=metric)
-    if metric == "wer":
-        return found.word_errors / max(found.words, 1)
-    return found.char_errors / max(found.chars, 1)
-
-
-def _tokens(transform: _Transform, sentences: list[str]) -> Sequence[Sequence[str]]:
-    tokens = transform(sentences)
-    if transform is not _jiwer_characters and any(isinstance(item, str) for item in tokens):
-        raise ValueError("a transform must give a list of lists of strings")
-    return tokens
-
-
-def wer(reference: _Sentences | None = None, hypothesis: _Sentences | None = None,
-        reference_transform: _Transform | None = None,
-        hypothesis_transform: _Transform | None = None, *, truth: _Sentences | None = None,
-        truth_transform: _Transform | None = None) -> float:
-    """jiwer's word error rate: a fraction, of the texts as they are. `truth` is its old name."""
-    return _error_rate(_sentences(truth if reference is None else reference, "reference"),
-                       _sentences(hypothesis, "hypothesis"),
-                       (reference_transform or truth_transform, hypothesis_transform),
-                       _jiwer_words, "wer")
-
-
-def cer(reference: _Sentences | None = None, hypothesis: _Sentences | None = None,
-        reference_transform: _Transform | None = None,
-        hypothesis_transform: _Transform | None = None, *, truth: _Sentences | None = None,
-        truth_transform: _Transform | None = None) -> float:
-    """jiwer's character error rate: a fraction, of the texts as they are."""
-    return _error_rate(_sentences(truth if reference is None else reference, "reference"),
-                       _sentences(hypothesis, "hypothesis"),
-                       (reference_transform or truth_transform, hypothesis_transform),
-                       _jiwer_characters, "cer")
-
+__all__ = ["AlignmentChunk", "BasicTextNormalizer", "EnglishTextNormalizer", "InverseNormalizer",
+           "Normalizer", "WordOutput", "cer", "mer", "process_words", "wer", "wil", "wip"]
 
 # ---- Whisper ----
 
+# From an opening bracket to a closing one. A match that ends with the text is left as it is.
+_BRACKETED = (re.compile(r"[<[][^]>]*([]>])?"), re.compile(r"\([^)]+(\))?"))
+
+
+class _Plain(dict[int, str]):
+    """What each character of NFKD becomes without diacritics."""
+
+    def __missing__(self, code: int) -> str:
+        category = unicodedata.category(chr(code))
+        plain = "" if category == "Mn" else " " if category[0] in "MPS" else chr(code)
+        return self.setdefault(code, plain)
+
+
 # The letters that Whisper counts as having diacritics, though Unicode does not take them apart.
-_PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ß": "ss", "ð": "d", "đ": "d",
-                                "þ": "th", "ł": "l"})
+_PLAIN = _Plain(zip(map(ord, "æÆœøßðđþł"), "ae ae oe o ss d d th l".split()))
 
 
 def _whisper(text: str, lang: str) -> str:
@@ -103,8 +41,11 @@ def _whisper(text: str, lang: str) -> str:
         return _native.normalize(scorer, _texts.mend(_texts.one(text), False).encode())
 
 
-def _without_marks(text: str, form: str) -> str:
-    return "".join(c for c in unicodedata.normalize(form, text) if unicodedata.category(c) != "Mn")
+def _without_diacritics(text: str) -> str:
+    text = _texts.one(text).lower()
+    for pattern in _BRACKETED:
+        text = pattern.sub(lambda found: "" if found[1] else found[0], text)
+    return unicodedata.normalize("NFKD", text).translate(_PLAIN).lower()
 
 
 class BasicTextNormalizer:
@@ -115,11 +56,7 @@ class BasicTextNormalizer:
         self.split_letters = split_letters
 
     def __call__(self, s: str) -> str:
-        if self.remove_diacritics:
-            s = _without_marks(_whisper(_without_marks(s, "NFD"), "und"), "NFKD")
-            s = s.translate(_PLAIN_LETTERS)
-        else:
-            s = _whisper(s, "und")
+        s = _without_diacritics(s) if self.remove_diacritics else _whisper(s, "und")
         if self.split_letters:
             s = " ".join(_answers.graphemes(s, unicode=True))
         return re.sub(r"\s+", " ", s)
@@ -133,8 +70,10 @@ class EnglishTextNormalizer:
         self.english_spelling_mapping = english_spelling_mapping or {}
 
     def __call__(self, s: str) -> str:
-        return " ".join(self.english_spelling_mapping.get(word, word)
-                        for word in _whisper(s, "en").split())
+        s = _whisper(s, "en")
+        if mapping := self.english_spelling_mapping:
+            s = " ".join(mapping.get(word, word) for word in s.split(" "))
+        return s
 
 
 # ---- NeMo ----
@@ -150,6 +89,8 @@ class Normalizer:
     """NeMo's Normalizer, by `speak`. The whitelist is a lexicon, and the arguments that tune
     NeMo's caches, search and punctuation have nothing to do here."""
 
+    _step = "speak"
+
     def __init__(self, input_case: str = "cased", lang: str = "en", deterministic: bool = True,
                  cache_dir: _options.FileName | None = None, overwrite_cache: bool = False,
                  whitelist: _options.FileName | None = None, lm: bool = False,
@@ -157,7 +98,8 @@ class Normalizer:
                  max_number_of_permutations_per_split: int = 729) -> None:
         self.input_case = input_case
         self.lang = lang
-        self._pipeline = _nemo_pipeline("speak", input_case, lang, whitelist)
+        self._whitelist = whitelist
+        self._pipeline = _nemo_pipeline(self._step, input_case, lang, whitelist)
 
     def normalize(self, text: str, verbose: bool = False, punct_pre_process: bool = False,
                   punct_post_process: bool = False) -> str:
@@ -170,9 +112,27 @@ class Normalizer:
             raise TypeError("the texts must be a list, not a str")
         return [text.strip() for text in self._pipeline(texts)]
 
+    def normalize_manifest(self, manifest: _options.FileName, n_jobs: int = 1,
+                           punct_pre_process: bool = False, punct_post_process: bool = False,
+                           batch_size: int = 1, output_filename: _options.FileName | None = None,
+                           text_field: str = "text", verbose: bool = False,
+                           output_field: str = "normalized") -> None:
+        """Adds a field to each row of `x.json`, by default in `x_normalized.json`."""
+        name = os.fsdecode(manifest)
+        stem, dot, extension = name.rpartition(".json")
+        if output_filename is None:
+            output_filename = f"{stem}_normalized{dot}{extension}" if dot else f"{name}_normalized"
+        run_files(self._step, name, output_filename, format="jsonl", field=text_field,
+                  into=output_field, lang=self.lang, lexicon=self._whitelist or None)
+
+    def split_text_into_sentences(self, text: str, additional_split_symbols: str = "") -> list[str]:
+        return _nemo_sentences.split(text, self.lang, additional_split_symbols)
+
 
 class InverseNormalizer(Normalizer):
     """NeMo's InverseNormalizer, by `write`."""
+
+    _step = "write"
 
     def __init__(self, input_case: str = "lower_cased", lang: str = "en",
                  whitelist: _options.FileName | None = None,
@@ -180,7 +140,8 @@ class InverseNormalizer(Normalizer):
                  max_number_of_permutations_per_split: int = 729) -> None:
         self.input_case = input_case
         self.lang = lang
-        self._pipeline = _nemo_pipeline("write", input_case, lang, whitelist)
+        self._whitelist = whitelist
+        self._pipeline = _nemo_pipeline(self._step, input_case, lang, whitelist)
 
     def inverse_normalize(self, text: str, verbose: bool = False) -> str:
         return self.normalize(text)

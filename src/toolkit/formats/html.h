@@ -1,4 +1,5 @@
-/* A page that needs no other file, and in which users' text stays text. */
+/* A report as a page that needs no other file. The page holds the report's JSON, and a script draws
+ * it with the helpers of page.js, so users' text is never markup. */
 #ifndef SAYSO_TOOLKIT_FORMATS_HTML_H
 #define SAYSO_TOOLKIT_FORMATS_HTML_H
 
@@ -10,16 +11,7 @@
     extern const char name[] /* NOLINT(bugprone-macro-parentheses) */                              \
         __attribute__((visibility("hidden")))
 
-/* Adds valid UTF-8 as the text of an element, or as a quoted attribute's value. */
-void html_add_text(buf *out, slice text);
-
-/* Everything up to the body's content. `style` is added to the common style sheet. */
-void html_begin(buf *out, const char *title, const char *style);
-
-/* Adds JSON or JSON Lines as the textContent of a hidden element. */
-void html_add_data(buf *out, const char *id, slice json);
-
-/* `script` may be NULL. */
-void html_end(buf *out, const char *script);
+/* `data` is JSON or JSON Lines. The other three are ours, and are not escaped. */
+void html_add_page(buf *out, const char *title, slice data, const char *style, const char *script);
 
 #endif

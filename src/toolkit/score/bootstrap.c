@@ -26,8 +26,12 @@ static void resample(const sayso_evaluation *e, const system_score *system, doub
             for (size_t i = 0; i < n_counts; i++)
                 sum.n[i] += counts[i];
         }
-        for (int m = 0; m < N_METRICS; m++)
-            samples[m * e->n_resamples + k] = counts_metric(&sum, (metric)m);
+        for (int m = 0; m < N_METRICS; m++) {
+            /* A sample may hold none of the rare things that a metric counts. */
+            double value = evaluation_has_by_row(e, m) ? counts_metric(&sum, (metric)m) : 0;
+            samples[m * e->n_resamples + k] =
+                isnan(value) ? counts_metric(&system->total, (metric)m) : value;
+        }
     }
 }
 
@@ -38,33 +42,42 @@ static int ascending(const void *a, const void *b)
 
 /* p is how often the difference, moved to a mean of nothing, is as large as the one that was seen.
  */
-static estimate estimate_from(double *samples, const double *baseline, size_t n, double difference)
+static double p_of(const double *samples, const double *baseline, size_t n, double difference)
 {
     size_t n_as_large = 1;
     for (size_t k = 0; k < n; k++)
         n_as_large += fabs(samples[k] - baseline[k] - difference) >= fabs(difference);
-    qsort(samples, n, sizeof *samples, ascending);
-    return (estimate){samples[n / 40], samples[n - 1 - n / 40],
-                      (double)n_as_large / (double)(n + 1)};
+    return isnan(difference) ? NAN : (double)n_as_large / (double)(n + 1);
 }
 
 bool evaluation_resample(sayso_evaluation *e)
 {
     size_t n = e->n_resamples;
-    double *baseline = mem_new(2 * n * N_METRICS, sizeof *baseline);
+    double *baseline = mem_new((2 * N_METRICS + 2) * n, sizeof *baseline);
     if (!baseline)
         return false;
     double *samples = baseline + n * N_METRICS;
+    double *leaders = samples + n * N_METRICS;
     VEC_EACH (system, e->systems) {
         resample(e, system, samples);
         if (system == e->systems.at)
             memcpy(baseline, samples, n * N_METRICS * sizeof *samples);
-        for (int m = 0; m < N_METRICS; m++)
-            system->estimates[m] =
-                estimate_from(samples + m * n, baseline + m * n, n,
-                              counts_metric(&system->total, (metric)m) -
-                                  counts_metric(&e->systems.at->total, (metric)m));
+        for (size_t rank = 0; rank < 2 && rank < e->ranking.n; rank++)
+            if (system == &e->systems.at[e->ranking.at[rank]])
+                memcpy(leaders + rank * n, samples + evaluation_first_metric(e) * n,
+                       n * sizeof *samples);
+        for (int m = 0; m < N_METRICS; m++) {
+            double *own = samples + m * n;
+            double p = p_of(own, baseline + m * n, n,
+                            counts_metric(&system->total, (metric)m) -
+                                counts_metric(&e->systems.at->total, (metric)m));
+            qsort(own, n, sizeof *own, ascending);
+            system->estimates[m] = (estimate){own[n / 40], own[n - 1 - n / 40], p};
+        }
     }
+    if (e->ranking.n > 1)
+        e->lead_p =
+            p_of(leaders, leaders + n, n, evaluation_ranked(e, 0) - evaluation_ranked(e, 1));
     mem_free(baseline);
     return true;
 }

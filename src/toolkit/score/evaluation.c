@@ -97,8 +97,12 @@ static sayso_status read_all(sayso_evaluation *e, const char *reference,
     if (status == SAYSO_OK && !hypotheses)
         status = read_next(e, reference, ROLE_HYPOTHESIS_COLUMN, error);
     const char *by = sayso_options_get(e->options, "pair-by");
-    return status == SAYSO_OK ? transcript_pair(e->transcripts.at, e->transcripts.n, by, error)
-                              : status;
+    if (status == SAYSO_OK)
+        status = transcript_pair(e->transcripts.at, e->transcripts.n, by, error);
+    VEC_EACH (t, e->transcripts)
+        if (status == SAYSO_OK && t->awaits_times)
+            status = segments_pair(e->scorer, e->transcripts.at, t, error);
+    return status;
 }
 
 sayso_status sayso_evaluation_read(sayso_evaluation *evaluation, const char *reference,
@@ -183,13 +187,12 @@ void evaluation_add_id(const sayso_evaluation *e, size_t row, buf *out)
         buf_printf(out, "%zu", t->rows.at[row].line);
 }
 
-void evaluation_locate(const transcript *t, size_t row, sayso_error *error)
+void evaluation_locate(const transcript *t, size_t line, sayso_error *error)
 {
     if (!error)
         return;
     sayso_error cause = *error;
-    error_describe(error, cause.status, "%s:%zu: %s", t->name.at, t->rows.at[row].line,
-                   cause.message);
+    error_describe(error, cause.status, "%s:%zu: %s", t->name.at, line, cause.message);
 }
 
 enum { REPORT_UTTERANCES, REPORT_HTML, REPORT_JSON, REPORT_TABLE, N_REPORTS };
@@ -258,6 +261,11 @@ sayso_status sayso_evaluation_write(sayso_evaluation *evaluation, sayso_error *e
         buf_free(&text);
     }
     return status;
+}
+
+void sayso_evaluation_cancel(sayso_evaluation *evaluation)
+{
+    sayso_scorer_cancel(evaluation->scorer);
 }
 
 void sayso_evaluation_free(sayso_evaluation *evaluation)

@@ -2,16 +2,21 @@
 #include "toolkit/score/scorer.h"
 
 #include <unicode/ubrk.h>
+#include <unicode/ucasemap.h>
 
 #include "core/pipeline/pipeline.h"
 #include "core/rules/language.h"
 #include "core/script/script.h"
 #include "core/text/error.h"
 #include "core/text/options.h"
+#include "toolkit/formats/nist.h"
 
 const char *const equivalence_names[END_EQUIVALENCES] = {
     "accents",  "spellings", "contractions", "fillers", "readings",   "compounds",
     "acronyms", "tags",      "spacing",      "scripts", "equivalents"};
+
+static const char *const modes[N_NORMALIZATIONS] = {"fair", "none", "sclite", "whisper",
+                                                    "leaderboard"};
 
 static const char *const forgivable_names[] = {"spacing", "scripts", "brackets"};
 
@@ -24,17 +29,19 @@ static const struct {
                    {AS_COMPOUNDS, SECTION_SANDHI},          {AS_TAGS, SECTION_TAGS},
                    {AS_SCRIPTS, SECTION_LETTER_NAMES}};
 
-/* Sets a bit for each name that an option lists, by its place among the first n `names`. */
+/* Sets a bit for each name that an option lists, by its place among the first n `names`. "all" sets
+ * those of `usual`. */
 static sayso_status parse_names(const sayso_options *options, const char *option,
-                                const char *const *names, unsigned n, unsigned *bits,
-                                sayso_error *error)
+                                const char *const *names, unsigned n, unsigned usual,
+                                unsigned *bits, sayso_error *error)
 {
     const char *list = sayso_options_get(options, option);
     slice rest = list && *list ? slice_of(list) : (slice){0};
     for (slice name; slice_split(&rest, ',', &name);) {
         unsigned found = 0;
         for (unsigned i = 0; i < n; i++)
-            if (slice_equals(name, slice_of(names[i])) || slice_equals(name, slice_of("all")))
+            if (slice_equals(name, slice_of(names[i])) ||
+                (usual >> i & 1 && slice_equals(name, slice_of("all"))))
                 found |= 1U << i;
         if (!found) {
             buf known = {0};
@@ -121,11 +128,18 @@ static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *optio
     for (size_t i = 0, first = 0; i < COUNT_OF(table_users); first = table_users[i++].last + 1)
         if (scorer_forgives(s, table_users[i].user))
             sections |= (2U << table_users[i].last) - (1U << first);
-    if (s->normalization == NORMALIZE_WHISPER)
-        sections = 1 << SECTION_SPELLINGS | ((1 << SECTION_USER) - (1 << SECTION_WHISPER_FILLERS));
-    if (sections && !equivalents_load(&s->equivalents, sayso_options_get(options, "lang"), sections,
+    if (s->normalization >= NORMALIZE_WHISPER)
+        sections = (1 << SECTION_USER) - (1 << SECTION_WHISPER_FIRST);
+    const char *tag = sayso_options_get(options, "lang");
+    if (sections && !equivalents_load(&s->equivalents, tag, modes[s->normalization], sections,
                                       scorer_normalize, s))
         return error_memory(error);
+    if (s->normalization == NORMALIZE_LEADERBOARD &&
+        !s->equivalents.first_rows[SECTION_WHISPER_NUMBERS].n)
+        return error_set(
+            error, SAYSO_ERROR_LANGUAGE,
+            "there are no tables of the leaderboard's for \"%s\"; normalize with fair or whisper",
+            tag);
     const char *paths = sayso_options_get(options, "equivalents");
     sayso_status status = SAYSO_OK;
     slice rest = paths ? slice_of(paths) : (slice){0};
@@ -139,12 +153,28 @@ static sayso_status load_equivalents(sayso_scorer *s, const sayso_options *optio
     return status;
 }
 
+static sayso_status open_metrics(sayso_scorer *s, const sayso_options *options, sayso_error *error)
+{
+    const char *terms = sayso_options_get(options, "terms");
+    if (!terms && s->metrics & TERM_METRICS)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "recall and precision are those of key terms; name a file of them in the "
+                         "option \"terms\"");
+    const char *collar = sayso_options_get(options, "collar");
+    if (!nist_read_seconds(slice_of(collar), &s->collar) || s->collar < 0)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "the option \"collar\" takes seconds, not \"%s\"", collar);
+    s->metrics |= terms ? TERM_METRICS : 0;
+    sayso_status status = terms ? terms_read(s, terms, error) : SAYSO_OK;
+    return status == SAYSO_OK && s->metrics & 1 << METRIC_ENTITIES ? entities_open(s, error)
+                                                                   : status;
+}
+
 /* All that a figure depends on, so that two reports can be seen to be comparable. */
 static void sign(sayso_scorer *s, const sayso_options *options)
 {
     static const char *const settings[] = {"lang",  "characters", "distinguish", "forgive",
                                            "style", "skip",       "with",        "keep-letters"};
-    static const char *const modes[] = {"fair", "none", "sclite", "whisper"};
     buf *out = &s->signature;
     buf_printf(out, "sayso:%s|normalize:%s", sayso_version(), modes[s->normalization]);
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
@@ -152,6 +182,8 @@ static void sign(sayso_scorer *s, const sayso_options *options)
         if (value && strcmp(value, "false") != 0)
             buf_printf(out, "|%s:%s", settings[i], value);
     }
+    if (s->metrics & 1 << METRIC_TCPWER)
+        buf_printf(out, "|collar:%s", sayso_options_get(options, "collar"));
     if (s->lang)
         buf_printf(out, "|pack:%08x", (uint32_t)s->lang->pack.header->checksum);
     if (s->fold.pipeline) {
@@ -163,6 +195,8 @@ static void sign(sayso_scorer *s, const sayso_options *options)
         buf_printf(out, "|lexicon:%08x", (uint32_t)s->lang->lexicon->checksum);
     if (s->equivalents.checksum)
         buf_printf(out, "|equivalents:%08x", (uint32_t)s->equivalents.checksum);
+    if (s->terms.checksum)
+        buf_printf(out, "|terms:%08x", (uint32_t)s->terms.checksum);
     UVersionInfo icu;
     u_getVersion(icu);
     buf_printf(out, "|icu:%d.%d", icu[0], icu[1]);
@@ -174,15 +208,14 @@ static sayso_status open_scorer(sayso_scorer *s, sayso_options *options, sayso_e
     unsigned distinguished = 0;
     unsigned forgiven = 0;
     sayso_status status;
-    s->normalization = options_is(options, "normalize", "none")      ? NORMALIZE_NONE
-                       : options_is(options, "normalize", "sclite")  ? NORMALIZE_SCLITE
-                       : options_is(options, "normalize", "whisper") ? NORMALIZE_WHISPER
-                                                                     : NORMALIZE_FAIR;
-    if ((status = parse_names(options, "metrics", metric_names, N_METRICS, &s->metrics, error)) !=
-            SAYSO_OK ||
-        (status = parse_names(options, "distinguish", equivalence_names, AS_TAGS, &distinguished,
-                              error)) != SAYSO_OK ||
-        (status = parse_names(options, "forgive", forgivable_names, COUNT_OF(forgivable_names),
+    for (int mode = 0; mode < N_NORMALIZATIONS; mode++)
+        if (options_is(options, "normalize", modes[mode]))
+            s->normalization = (normalization)mode;
+    if ((status = parse_names(options, "metrics", metric_names, N_METRICS, USUAL_METRICS,
+                              &s->metrics, error)) != SAYSO_OK ||
+        (status = parse_names(options, "distinguish", equivalence_names, AS_TAGS, ~0U,
+                              &distinguished, error)) != SAYSO_OK ||
+        (status = parse_names(options, "forgive", forgivable_names, COUNT_OF(forgivable_names), ~0U,
                               &forgiven, error)) != SAYSO_OK ||
         (status = sayso_options_set(options, "spans", "false", error)) != SAYSO_OK ||
         (status = sayso_options_set(options, "separator", "\x1F", error)) != SAYSO_OK)
@@ -194,13 +227,16 @@ static sayso_status open_scorer(sayso_scorer *s, sayso_options *options, sayso_e
                          "the option \"forgive\" is for fair scoring; leave out \"normalize\"");
     if (s->normalization == NORMALIZE_FAIR)
         s->equal = (~distinguished & ((1U << AS_TAGS) - 1)) << 1 | (forgiven & 3) << AS_SPACING;
+    if (s->normalization == NORMALIZE_LEADERBOARD)
+        s->equal = 1U << AS_SPACING | 1U << AS_ACRONYMS;
     s->forgives_brackets = forgiven & 4;
     if (s->normalization == NORMALIZE_FAIR && (status = open_fair(s, options, error)) != SAYSO_OK)
         return status;
     if (options_is(options, "characters", "graphemes") &&
         (status = step_runner_open(&s->graphemes, "graphemes", options, error)) != SAYSO_OK)
         return status;
-    if ((status = load_equivalents(s, options, error)) != SAYSO_OK)
+    if ((status = load_equivalents(s, options, error)) != SAYSO_OK ||
+        (status = open_metrics(s, options, error)) != SAYSO_OK)
         return status;
     sign(s, options);
     return s->signature.failed || s->failure.status ? error_memory(error) : SAYSO_OK;
@@ -241,6 +277,7 @@ void sayso_scorer_free(sayso_scorer *scorer)
     equivalents_free(&s->equivalents);
     if (s->word_breaks)
         ubrk_close(s->word_breaks);
+    ucasemap_close(s->case_map);
     key_set_free(&s->words);
     key_set_free(&s->ngrams);
     graph_free(&s->ref);
@@ -253,6 +290,8 @@ void sayso_scorer_free(sayso_scorer *scorer)
     buf_free(&s->pair);
     buf_free(&s->mended);
     key_set_free(&s->seams);
+    key_set_free(&s->number_words);
+    terms_free(&s->terms);
     VEC_FREE(s->pardons);
     for (size_t i = 0; i < COUNT_OF(s->scratch); i++)
         buf_free(&s->scratch[i]);

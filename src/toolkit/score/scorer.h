@@ -6,52 +6,32 @@
 #include "toolkit/score/compare/align.h"
 #include "toolkit/score/compare/equivalents.h"
 #include "toolkit/score/compare/vocabulary.h"
+#include "toolkit/score/metrics/metrics.h"
 
 typedef enum normalization {
     NORMALIZE_FAIR,
     NORMALIZE_NONE,
     NORMALIZE_SCLITE,
-    NORMALIZE_WHISPER
+    NORMALIZE_WHISPER,
+    NORMALIZE_LEADERBOARD,
+    N_NORMALIZATIONS
 } normalization;
 
 /* From AS_ACCENTS on. */
 extern const char *const equivalence_names[END_EQUIVALENCES];
 
-/* The metrics, in the order of metric_names. */
-typedef enum metric {
-    METRIC_WER,
-    METRIC_CER,
-    METRIC_SER,
-    METRIC_MER,
-    METRIC_WIL,
-    METRIC_BLEU,
-    METRIC_CHRF,
-    N_METRICS
-} metric;
-
-extern const char *const metric_names[N_METRICS + 1];
-
-enum { WORD_METRICS = (1 << METRIC_BLEU) - 1 }; /* those that need an alignment */
-enum { BLEU_ORDER = 4, CHRF_ORDER = 6 };
-
-/* Where sayso_counts keeps the statistics of BLEU and chrF. Those of n-grams go by order. */
-enum {
-    COUNT_BLEU_REF_WORDS = 16,
-    COUNT_BLEU_MATCHES,
-    COUNT_BLEU_NGRAMS = COUNT_BLEU_MATCHES + BLEU_ORDER,
-    COUNT_CHRF_MATCHES = COUNT_BLEU_NGRAMS + BLEU_ORDER,
-    COUNT_CHRF_HYP = COUNT_CHRF_MATCHES + CHRF_ORDER,
-    COUNT_CHRF_REF = COUNT_CHRF_HYP + CHRF_ORDER,
-    COUNT_FORGIVEN = COUNT_CHRF_REF + CHRF_ORDER, /* from AS_ACCENTS on */
-    COUNT_END = COUNT_FORGIVEN + END_EQUIVALENCES - 1
-};
-
-double counts_metric(const sayso_counts *counts, metric m);
+/* A segment of all that one speaker said. */
+typedef struct utterance_part {
+    size_t len_bytes;
+    interval time;
+} utterance_part;
 
 /* A text to score. Those of trn, stm and ctm files may offer choices: "{ a / b }", "(uh)". */
 typedef struct utterance {
     slice text;
     bool has_choices;
+    const utterance_part *parts; /* if there are any, they make up the text */
+    size_t n_parts;
 } utterance;
 
 typedef struct word_info {
@@ -68,6 +48,20 @@ typedef struct pardon {
     equivalence why;
 } pardon;
 
+typedef enum term_outcome { TERM_FOUND, TERM_MISSED, TERM_INVENTED, N_TERM_OUTCOMES } term_outcome;
+
+typedef struct term_sighting {
+    uint32_t term;
+    term_outcome outcome;
+} term_sighting;
+
+typedef struct term_list {
+    key_set names;
+    KEY_MAP(uint32_t) forms; /* the keys of some words, and their term's number and 1; or 0 */
+    uint64_t checksum;
+    VEC(term_sighting) sightings; /* in the last comparison */
+} term_list;
+
 /* A step or chain of them, with a result to run it in. */
 typedef struct step_runner {
     sayso_pipeline *pipeline;
@@ -78,6 +72,7 @@ struct sayso_scorer {
     normalization normalization;
     unsigned metrics; /* a bit for each */
     unsigned equal;   /* a bit for each equivalence */
+    double collar;    /* tcpWER's, in seconds */
     bool forgives_brackets;
     bool has_homophones;
     bool lists_only_errors; /* the edits may leave matches out */
@@ -85,7 +80,10 @@ struct sayso_scorer {
     step_runner clean, fold, lower, graphemes;
     language *lang; /* NULL if there is no grammar, or readings are off */
     equivalents equivalents;
+    term_list terms;
+    key_set number_words;
     struct UBreakIterator *word_breaks;
+    struct UCaseMap *case_map;
 
     key_set words;
     recent_words recent;
@@ -138,6 +136,11 @@ slice scorer_run(sayso_scorer *s, const step_runner *step, slice text);
 sayso_status scorer_compare(sayso_scorer *s, const utterance *refs, size_t n_refs, utterance hyp,
                             sayso_counts *out, sayso_error *error);
 
+/* Counts only words and word errors. With a collar of 0 or more, words meet only if their times do.
+ */
+sayso_status scorer_compare_speakers(sayso_scorer *s, utterance ref, utterance hyp, double collar,
+                                     sayso_counts *out, sayso_error *error);
+
 /* The class of the non-standard word that an edit of the last comparison lies in, or "plain". */
 const char *scorer_class_of(const sayso_scorer *s, const word_edit *edit);
 
@@ -154,10 +157,10 @@ static inline slice scorer_word(const sayso_scorer *s, uint32_t word)
 /* A lattice_normalizer: adds the text as the scorer's setting compares it, without readings. */
 void scorer_normalize(void *scorer, slice text, buf *out);
 
-/* ---- whisper.c, whisper_numbers.c ---- */
+/* ---- whisper/ ---- */
 
 void whisper_normalize(sayso_scorer *s, slice text, buf *out);
-void whisper_write_numbers(const equivalents *e, slice words, buf *out);
+void whisper_write_numbers(const equivalents *e, slice words, buf *scratch, buf *out);
 
 /* ---- words.c ---- */
 
@@ -207,6 +210,19 @@ size_t values_stretch_end(const word_edits *edits, size_t start);
 
 /* Charges an error where two written numbers sound alike but differ. Gives how many it charged. */
 size_t values_charge(word_edits *edits, const graph *ref, const graph *hyp);
+
+/* ---- marks.c, entities.c, terms.c: each count fills in its part of *out ---- */
+
+/* It uses the aligner, and leaves no edits. */
+sayso_status marks_count(sayso_scorer *s, slice ref, slice hyp, sayso_counts *out,
+                         sayso_error *error);
+
+sayso_status entities_open(sayso_scorer *s, sayso_error *error);
+void entities_count(sayso_scorer *s, sayso_counts *out);
+
+sayso_status terms_read(sayso_scorer *s, const char *path, sayso_error *error);
+bool terms_count(sayso_scorer *s, sayso_counts *out);
+void terms_free(term_list *t);
 
 /* ---- ngrams.c ---- */
 

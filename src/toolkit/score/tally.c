@@ -24,7 +24,7 @@ static sayso_status compare_row(const sayso_evaluation *e, sayso_scorer *s, cons
             refs[n++] = evaluation_text(t, row);
     sayso_status status = scorer_compare(s, refs, n, evaluation_text(hyp, row), out, error);
     if (status != SAYSO_OK)
-        evaluation_locate(e->transcripts.at, row, error);
+        evaluation_locate(e->transcripts.at, e->transcripts.at->rows.at[row].line, error);
     return status;
 }
 
@@ -47,6 +47,15 @@ static bool tally_class_words(const sayso_scorer *s, system_score *system)
         if (!c)
             return false;
         c->n_words++;
+    }
+    VEC_EACH (span, s->ref.spans) {
+        class_score *c = span->is_entity ? class_named(system, span->class_name) : NULL;
+        if (span->is_entity && !c)
+            return false;
+        if (c) {
+            c->n_entities++;
+            c->n_right_entities += !span->is_wrong;
+        }
     }
     return true;
 }
@@ -97,7 +106,7 @@ static bool tally_group(sayso_evaluation *e, system_score *system, size_t row,
                         const sayso_counts *counts)
 {
     slice name = transcript_text(e->transcripts.at, e->transcripts.at->rows.at[row].group);
-    if (!name.len && !e->has_groups)
+    if ((!name.len && !e->has_groups) || !(e->scorer->metrics & ~MEETING_METRICS))
         return true;
     uint32_t group = key_set_add(&e->groups, name.at, name.len);
     if (e->groups.failed ||
@@ -143,6 +152,9 @@ static sayso_status score_system(sayso_evaluation *e, system_score *system, says
     sayso_status status = !keeps_counts || VEC_RESERVE(system->counts, n_rows * e->n_counts)
                               ? SAYSO_OK
                               : error_memory(error);
+    if (s->metrics & TERM_METRICS &&
+        !(system->terms = mem_new(key_set_size(&s->terms.names), sizeof *system->terms)))
+        status = error_memory(error);
     for (size_t row = 0; row < n_rows && status == SAYSO_OK; row++) {
         sayso_counts counts;
         if ((status = compare_row(e, e->scorer, system->output, row, &counts, error)) != SAYSO_OK)
@@ -150,6 +162,8 @@ static sayso_status score_system(sayso_evaluation *e, system_score *system, says
         add_counts(&system->total, &counts, s->uses_graphs ? COUNT_END : e->n_counts);
         for (size_t i = 0; keeps_counts && i < e->n_counts; i++)
             system->counts.at[system->counts.n++] = (uint32_t)counts.n[i];
+        VEC_EACH (seen, s->terms.sightings)
+            system->terms[seen->term].n[seen->outcome]++;
         if (!system->output->rows.at[row].line && !system->n_missing++)
             system->first_missing = row;
         if (!tally_group(e, system, row, &counts) ||
@@ -187,6 +201,22 @@ static sayso_status score_unfolded(sayso_evaluation *e, sayso_error *error)
     return status;
 }
 
+/* Systems that tie keep their order. */
+static bool rank_systems(sayso_evaluation *e)
+{
+    double sign = GAIN_METRICS >> evaluation_first_metric(e) & 1 ? -1 : 1;
+    for (uint32_t i = 0; i < e->systems.n; i++) {
+        if (!VEC_PUSH(e->ranking, i))
+            return false;
+        for (size_t k = i; k && sign * evaluation_ranked(e, k) < sign * evaluation_ranked(e, k - 1);
+             k--) {
+            e->ranking.at[k] = e->ranking.at[k - 1];
+            e->ranking.at[k - 1] = i;
+        }
+    }
+    return true;
+}
+
 sayso_status evaluation_score(sayso_evaluation *e, bool keeps_edits, sayso_error *error)
 {
     if (e->systems.n && (e->has_edits || !keeps_edits))
@@ -196,22 +226,26 @@ sayso_status evaluation_score(sayso_evaluation *e, bool keeps_edits, sayso_error
     e->has_edits = keeps_edits;
     e->scorer->lists_only_errors = !keeps_edits && !evaluation_has(e, METRIC_CER);
     e->has_groups = sayso_options_get(e->options, "by") != NULL;
-    e->n_counts = e->scorer->metrics & ~WORD_METRICS ? COUNT_FORGIVEN : SAYSO_COUNT_CHAR_ERRORS + 1;
+    e->n_counts = e->scorer->metrics >> METRIC_BLEU ? COUNT_END : SAYSO_COUNT_CHAR_ERRORS + 1;
     if (!sayso_options_get(e->options, "bootstrap"))
         e->n_resamples =
             e->transcripts.n > e->n_references + 1 || sayso_options_get(e->options, "html")
                 ? USUAL_RESAMPLES
                 : 0;
-    if (evaluation_n_rows(e) < 2)
+    if (evaluation_n_rows(e) < 2 || !(e->scorer->metrics & ~MEETING_METRICS))
         e->n_resamples = 0;
     sayso_status status = SAYSO_OK;
     for (size_t i = e->n_references; i < e->transcripts.n && status == SAYSO_OK; i++)
         status = VEC_PUSH(e->systems, (system_score){.output = &e->transcripts.at[i]})
                      ? score_system(e, &e->systems.at[e->systems.n - 1], error)
                      : error_memory(error);
+    for (size_t i = 0;
+         i < e->systems.n && status == SAYSO_OK && e->scorer->metrics & MEETING_METRICS; i++)
+        status =
+            speakers_count(e, &e->transcripts.at[e->n_references + i], &e->systems.at[i], error);
     if (status == SAYSO_OK && e->scorer->has_homophones)
         status = score_unfolded(e, error);
-    if (status == SAYSO_OK && e->n_resamples && !evaluation_resample(e))
+    if (status == SAYSO_OK && (!rank_systems(e) || (e->n_resamples && !evaluation_resample(e))))
         status = error_memory(error);
     if (status != SAYSO_OK)
         evaluation_drop_scores(e);
@@ -225,10 +259,13 @@ void evaluation_drop_scores(sayso_evaluation *e)
         VEC_FREE(system->edits);
         VEC_FREE(system->edit_ends);
         VEC_FREE(system->classes);
+        mem_free(system->terms);
         VEC_FREE(system->groups);
+        VEC_FREE(system->recordings);
         VEC_FREE(system->confusions);
     }
     VEC_FREE(e->systems);
+    VEC_FREE(e->ranking);
     key_set_free(&e->groups);
     e->groups = (key_set){0};
 }

@@ -48,9 +48,10 @@ sayso_status transcript_add_trn(line_reader *r, slice line, sayso_error *error)
     return add_row(r, row, error);
 }
 
-static timed_row take_place(transcript *t, slice *line)
+static timed_row take_place(const line_reader *r, slice *line)
 {
-    timed_row time = {.row = t->rows.n};
+    transcript *t = r->to;
+    timed_row time = {.row = t->rows.n, .line = r->line};
     time.names[0] = transcript_store(t, nist_next_field(line));
     time.names[1] = transcript_store(t, nist_next_field(line));
     return time;
@@ -60,7 +61,7 @@ sayso_status transcript_add_stm(line_reader *r, slice line, sayso_error *error)
 {
     transcript *t = r->to;
     slice start_of_line = line;
-    timed_row time = take_place(t, &line);
+    timed_row time = take_place(r, &line);
     transcript_row row = {.group = transcript_store(t, nist_next_field(&line))};
     slice start = nist_next_field(&line);
     if (!nist_read_seconds(start, &time.start) ||
@@ -73,7 +74,8 @@ sayso_status transcript_add_stm(line_reader *r, slice line, sayso_error *error)
     line = nist_stm_text(line);
     bool is_ignored = nist_is_ignored(line);
     time.row = is_ignored ? SIZE_MAX : time.row;
-    row.text = store_untagged(t, line);
+    time.speaker = row.group;
+    time.text = row.text = store_untagged(t, line);
     if (!VEC_PUSH(t->times, time))
         return error_memory(error);
     return is_ignored ? SAYSO_OK : add_row(r, row, error);
@@ -85,7 +87,7 @@ sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
 {
     transcript *t = r->to;
     size_t n_stored = t->strings.len;
-    timed_row time = take_place(t, &line);
+    timed_row time = take_place(r, &line);
     double duration = 0;
     bool has_start = nist_read_seconds(nist_next_field(&line), &time.start);
     bool has_times = nist_read_seconds(nist_next_field(&line), &duration) && has_start;
@@ -102,7 +104,8 @@ sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
     time.end = has_times ? time.start + duration : NAN;
     if (!r->in_choice) {
         r->in_choice = begins;
-        transcript_row row = {.id = time.names[0], .text = store_untagged(t, word)};
+        time.text = store_untagged(t, word);
+        transcript_row row = {.id = time.names[0], .text = time.text};
         return VEC_PUSH(t->times, time) ? add_row(r, row, error) : error_memory(error);
     }
     timed_row *first = &t->times.at[t->times.n - 1];
@@ -114,7 +117,8 @@ sayso_status transcript_add_ctm(line_reader *r, slice line, sayso_error *error)
     }
     t->strings.len = n_stored;
     buf_add_byte(&t->strings, ' ');
-    t->rows.at[first->row].text.len += store_untagged(t, word).len + 1;
+    first->text.len += store_untagged(t, word).len + 1;
+    t->rows.at[first->row].text = first->text;
     r->in_choice = !ends;
     return SAYSO_OK;
 }

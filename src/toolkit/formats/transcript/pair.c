@@ -1,20 +1,18 @@
-/* Finding each reference's hypothesis: by position, by id or by time. */
+/* Finding each reference's hypothesis: by position or by id. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "core/text/error.h"
 #include "toolkit/formats/transcript/transcript.h"
 
-/* Adds a row's text to another's, which must be empty or the last thing stored. */
-static void append(transcript *t, transcript_row *to, const transcript_row *row)
+void transcript_append(transcript *t, transcript_row *to, stretch text)
 {
-    if (!buf_reserve(&t->strings, row->text.len + 2))
+    if (!buf_reserve(&t->strings, text.len + 2))
         return;
     if (!to->text.len)
         to->text.start = t->strings.len;
     else
         buf_add_byte(&t->strings, ' ');
-    transcript_store(t, transcript_text(t, row->text));
+    transcript_store(t, transcript_text(t, text));
     to->text.len = t->strings.len - to->text.start;
 }
 
@@ -24,67 +22,10 @@ bool transcript_join(transcript *t)
     if (t->rows.n)
         whole.id = t->rows.at[0].id;
     VEC_EACH (row, t->rows)
-        append(t, &whole, row);
+        transcript_append(t, &whole, row->text);
     t->rows.n = t->times.n = t->fields.n = 0;
     t->kind = TRANSCRIPT_WHOLE;
     return VEC_PUSH(t->rows, whole) && !t->strings.failed;
-}
-
-static char lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-}
-
-static int compare_names(slice a, slice b)
-{
-    for (size_t i = 0; i < a.len && i < b.len; i++)
-        if (lower(a.at[i]) != lower(b.at[i]))
-            return lower(a.at[i]) - lower(b.at[i]);
-    return (a.len > b.len) - (a.len < b.len);
-}
-
-static int compare_places(const timed_row *a, const timed_row *b)
-{
-    int order = compare_names(a->recording, b->recording);
-    return order ? order : compare_names(a->channel, b->channel);
-}
-
-static int by_start(const timed_row *a, const timed_row *b)
-{
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-                                : (a->row > b->row) - (a->row < b->row);
-}
-
-static int by_channel_and_start(const void *a, const void *b)
-{
-    int order = compare_places(a, b);
-    return order ? order : by_start(a, b);
-}
-
-static int by_recording_and_start(const void *a, const void *b)
-{
-    int order = compare_names(((const timed_row *)a)->recording, ((const timed_row *)b)->recording);
-    return order ? order : by_start(a, b);
-}
-
-/* It makes room for the texts to be copied once, so that the names stay where they are. */
-static bool sort_times(transcript *t, int (*order)(const void *, const void *))
-{
-    if (!buf_reserve(&t->strings, t->strings.len + 3 * t->rows.n + 1))
-        return false;
-    VEC_EACH (time, t->times) {
-        time->recording = transcript_text(t, time->names[0]);
-        time->channel = transcript_text(t, time->names[1]);
-    }
-    if (t->times.n)
-        qsort(t->times.at, t->times.n, sizeof *t->times.at, order);
-    return true;
-}
-
-static void note_extra(transcript *t, const transcript_row *row)
-{
-    if (!t->n_extra++)
-        t->first_extra = row->id;
 }
 
 static void note_pairing(transcript *t, const char *how)
@@ -92,7 +33,7 @@ static void note_pairing(transcript *t, const char *how)
     (void)snprintf(t->paired_by, sizeof t->paired_by, "%s", how);
 }
 
-static void replace_rows(transcript *t, transcript_row *rows, size_t n)
+void transcript_replace_rows(transcript *t, transcript_row *rows, size_t n)
 {
     mem_free(t->rows.at);
     t->rows.at = rows;
@@ -104,49 +45,22 @@ static bool join_recordings(transcript *t)
 {
     transcript_row *rows = mem_new(t->rows.n + 1, sizeof *rows);
     size_t n = 0;
-    if (!rows || !sort_times(t, by_recording_and_start)) {
+    if (!rows || !transcript_sort_times(t, BY_RECORDING)) {
         mem_free(rows);
         return false;
     }
+    const timed_row *last = NULL;
     VEC_EACH (time, t->times) {
         if (time->row == SIZE_MAX)
             continue;
-        if (!n || compare_names(transcript_text(t, rows[n - 1].id), time->recording) != 0)
+        if (!last || transcript_compare_recordings(last, time) != 0)
             rows[n++] = (transcript_row){.id = time->names[0], .line = t->rows.at[time->row].line};
-        append(t, &rows[n - 1], &t->rows.at[time->row]);
+        last = time;
+        transcript_append(t, &rows[n - 1], t->rows.at[time->row].text);
     }
-    replace_rows(t, rows, n);
+    transcript_replace_rows(t, rows, n);
     t->kind = n == 1 ? TRANSCRIPT_WHOLE : TRANSCRIPT_IDS;
     return true;
-}
-
-/* As in sclite, a word goes to the first segment that ends after its middle, or else to the last.
- */
-static sayso_status pair_by_time(transcript *ref, transcript *hyp, transcript_row *rows,
-                                 sayso_error *error)
-{
-    if (!sort_times(ref, by_channel_and_start) || !sort_times(hyp, by_channel_and_start))
-        return error_memory(error);
-    const timed_row *word = hyp->times.at;
-    size_t n_left = hyp->times.n;
-    for (size_t i = 0, first_of_channel = 0; i < ref->times.n; i++) {
-        const timed_row *segment = &ref->times.at[i];
-        bool is_last = i + 1 == ref->times.n || compare_places(segment, segment + 1) != 0;
-        for (; n_left && compare_places(word, segment) < 0; word++, n_left--)
-            note_extra(hyp, &hyp->rows.at[word->row]);
-        if (!i || compare_places(segment - 1, segment) != 0)
-            first_of_channel = n_left && !compare_places(word, segment) ? word->row + 1 : 0;
-        if (segment->row != SIZE_MAX && first_of_channel)
-            rows[segment->row].line = hyp->rows.at[first_of_channel - 1].line;
-        for (; n_left && !compare_places(word, segment) &&
-               (is_last || (word->start + word->end) / 2 < segment->end);
-             word++, n_left--)
-            if (segment->row != SIZE_MAX)
-                append(hyp, &rows[segment->row], &hyp->rows.at[word->row]);
-    }
-    for (; n_left; word++, n_left--)
-        note_extra(hyp, &hyp->rows.at[word->row]);
-    return SAYSO_OK;
 }
 
 static sayso_status pair_by_position(const transcript *ref, transcript *hyp, sayso_error *error)
@@ -163,25 +77,27 @@ static sayso_status pair_by_position(const transcript *ref, transcript *hyp, say
 static sayso_status pair(transcript *ref, transcript *hyp, const char *by, sayso_error *error)
 {
     bool are_whole = ref->kind == TRANSCRIPT_WHOLE && hyp->kind == TRANSCRIPT_WHOLE;
-    bool is_timed = hyp->kind == TRANSCRIPT_WORDS;
+    bool is_timed = hyp->kind == TRANSCRIPT_WORDS ||
+                    (!by && ref->kind == TRANSCRIPT_SEGMENTS && hyp->kind == TRANSCRIPT_SEGMENTS);
     if (are_whole || hyp->shares_rows || !ref->rows.n ||
         (!hyp->rows.n && ref->kind == TRANSCRIPT_LINES) ||
         (by && !is_timed && strcmp(by, "position") == 0))
         return pair_by_position(ref, hyp, error);
+    note_pairing(hyp, is_timed ? "time" : "id");
+    if ((hyp->awaits_times = is_timed))
+        return SAYSO_OK;
     transcript_row *rows = mem_new(ref->rows.n + 1, sizeof *rows);
     if (!rows)
         return error_memory(error);
     size_t n_given = hyp->rows.n;
     bool is_paired = true;
-    note_pairing(hyp, is_timed ? "time" : "id");
-    sayso_status status = is_timed  ? pair_by_time(ref, hyp, rows, error)
-                          : n_given ? transcript_pair_by_key(ref, hyp, by, rows, &is_paired, error)
-                                    : SAYSO_OK;
+    sayso_status status =
+        n_given ? transcript_pair_by_key(ref, hyp, by, rows, &is_paired, error) : SAYSO_OK;
     if (!is_paired) {
         mem_free(rows);
         return status == SAYSO_OK ? pair_by_position(ref, hyp, error) : status;
     }
-    replace_rows(hyp, rows, ref->rows.n);
+    transcript_replace_rows(hyp, rows, ref->rows.n);
     if (status != SAYSO_OK || !n_given || hyp->n_extra < n_given)
         return status;
     slice extra = transcript_text(hyp, hyp->first_extra);
@@ -208,12 +124,15 @@ static void drop_final_blanks(transcript *all, size_t n)
 sayso_status transcript_pair(transcript *all, size_t n, const char *by, sayso_error *error)
 {
     bool has_whole = false;
-    for (transcript *t = all + 1; t < all + n; t++)
-        has_whole |= t->kind == TRANSCRIPT_WHOLE;
+    bool lacks_times = false;
+    for (transcript *t = all; t < all + n; t++) {
+        has_whole |= t > all && t->kind == TRANSCRIPT_WHOLE;
+        lacks_times |= t->lacks_times;
+    }
     for (transcript *t = all; t < all + n; t++) {
         bool keeps_times = t->kind == TRANSCRIPT_WORDS
                                ? all->kind == TRANSCRIPT_SEGMENTS
-                               : t->kind != TRANSCRIPT_SEGMENTS || !has_whole;
+                               : t->kind != TRANSCRIPT_SEGMENTS || !(has_whole || lacks_times);
         if (!keeps_times && !join_recordings(t))
             return error_memory(error);
         has_whole |= t->kind == TRANSCRIPT_WHOLE;

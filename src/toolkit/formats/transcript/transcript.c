@@ -63,6 +63,7 @@ static sayso_status read_lines(transcript *t, const struct line_format *format, 
     sayso_status status;
     t->kind = format->kind;
     t->has_choices = format->has_choices;
+    t->has_speakers = format->kind == TRANSCRIPT_SEGMENTS;
     file->layout.format = &text_format;
     while ((status = records_next(file, &row, error)) == SAYSO_OK && row) {
         slice line = record_trim(row->body);
@@ -162,19 +163,24 @@ static sayso_status read_file(transcript *t, transcript_role role, const sayso_o
     name = given ? slice_of(given) : name;
     const struct line_format *format = find_line_format(name);
     bool is_whisper = slice_equals(name, slice_of("whisper"));
+    bool is_seglst = names_match(name, slice_of("seglst"));
     buf root = {0};
-    if (role == ROLE_HYPOTHESIS_COLUMN && is_whisper)
+    if (role == ROLE_HYPOTHESIS_COLUMN && (is_whisper || is_seglst))
         return transcript_lacks_hypotheses(t->name.at, error);
     sayso_status status = SAYSO_OK;
 
     /* NeMo's manifests are JSON Lines, and are called .json too. */
-    if (is_whisper || (names_match(name, slice_of("json")) && role < ROLE_REFERENCE_COLUMN &&
-                       strcmp(t->name.at, "-") != 0))
+    if (is_whisper || is_seglst ||
+        (names_match(name, slice_of("json")) && role < ROLE_REFERENCE_COLUMN &&
+         strcmp(t->name.at, "-") != 0))
         status = json_document_read(t->name.at, options, &root, error);
-    if (status == SAYSO_OK && root.len &&
-        (is_whisper || !json_member(buf_slice(&root), "audio_filepath").at))
+    if ((status == SAYSO_OK || status == SAYSO_ERROR_FORMAT) && root.len && !is_whisper &&
+        (is_seglst || transcript_is_seglst(buf_slice(&root))))
+        status = transcript_read_seglst(t, buf_slice(&root), error);
+    else if (status == SAYSO_OK && root.len &&
+             (is_whisper || !json_member(buf_slice(&root), "audio_filepath").at))
         status = read_whisper(t, buf_slice(&root), error);
-    else if (!is_whisper && status != SAYSO_ERROR_MEMORY)
+    else if (!is_whisper && !is_seglst && status != SAYSO_ERROR_MEMORY)
         status = read_records(t, format, role, options, error);
     buf_free(&root);
 

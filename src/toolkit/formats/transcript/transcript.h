@@ -14,19 +14,21 @@ typedef struct transcript_row {
     size_t line; /* in the file; 0 if the system gave nothing for this reference */
 } transcript_row;
 
-/* A segment of an stm file, or a word of a ctm file, with the row that has its text. */
+/* A segment of an stm or SegLST file, or a word of a ctm file, with the row that has its text. */
 typedef struct timed_row {
-    slice recording, channel; /* set once the file has been read */
+    slice recording, channel; /* set by transcript_sort_times() */
     stretch names[2];         /* of the same two */
+    stretch speaker, text;    /* they outlive the row, which pairing replaces */
     double start, end;
-    size_t row;
+    size_t row; /* SIZE_MAX for a segment that is not to be scored */
+    size_t line;
 } timed_row;
 
 typedef enum transcript_kind {
     TRANSCRIPT_LINES,    /* rows without ids */
     TRANSCRIPT_IDS,      /* rows with ids */
     TRANSCRIPT_WHOLE,    /* one recording in one row, with the file's name as its id */
-    TRANSCRIPT_SEGMENTS, /* stm */
+    TRANSCRIPT_SEGMENTS, /* stm and SegLST */
     TRANSCRIPT_WORDS     /* ctm */
 } transcript_kind;
 
@@ -38,6 +40,7 @@ typedef struct transcript {
     transcript_kind kind;
     bool is_folder;
     bool has_choices; /* "{ a / b }" and "(uh)" are NIST's markup; and ids ignore case */
+    bool has_speakers, lacks_times; /* in `times` */
     VEC(transcript_row) rows;
     VEC(timed_row) times;
 
@@ -50,6 +53,7 @@ typedef struct transcript {
 
     /* How transcript_pair() found its rows' references: "position", "time", or fields' names. */
     char paired_by[96];
+    bool awaits_times;
 
     /* What transcript_pair() found in the system's output but not among the references. */
     size_t n_extra;
@@ -113,6 +117,29 @@ sayso_status transcript_add_nlp(line_reader *r, slice line, sayso_error *error);
 /* The speaker that an id such as "spk7-0012" starts with; all of it, if it has no such part. */
 stretch transcript_speaker_of(const transcript *t, stretch id);
 
+/* ---- seglst.c ---- */
+
+bool transcript_is_seglst(slice document);
+sayso_status transcript_read_seglst(transcript *t, slice document, sayso_error *error);
+
+/* ---- times.c. Names ignore case. ---- */
+
+/* What stands for the channel, by which a recording's rows are sorted before their starts. */
+typedef enum time_order { BY_CHANNEL, BY_SPEAKER, BY_RECORDING } time_order;
+
+/* It makes room for the texts to be copied once, so that the names stay where they are. False if
+ * memory ran out. */
+bool transcript_sort_times(transcript *t, time_order order);
+
+int transcript_compare_recordings(const timed_row *a, const timed_row *b);
+int transcript_compare_places(const timed_row *a, const timed_row *b); /* and their channels */
+
+/* Where the times end that share a recording and channel with times.at[first]. */
+size_t transcript_end_of_channel(const transcript *t, size_t first);
+
+/* Moves *place on to the first time of another's recording and channel. False if there is none. */
+bool transcript_find_channel(const transcript *t, const timed_row *other, size_t *place);
+
 /* ---- bare_ids.c ---- */
 
 /* Takes the ids off plain lines, if the other side shows that they are ids. */
@@ -127,11 +154,18 @@ sayso_status transcript_pair_by_key(const transcript *ref, transcript *hyp, cons
 
 /* ---- pair.c ---- */
 
+/* Adds a stored text to a row's, which must be empty or the last thing stored. */
+void transcript_append(transcript *t, transcript_row *to, stretch text);
+
+/* It takes over `rows`, which came of mem_new(). */
+void transcript_replace_rows(transcript *t, transcript_row *rows, size_t n);
+
 /* Makes one row of all, in their order. False if memory ran out. */
 bool transcript_join(transcript *t);
 
 /* Gives each of the others one row for each row of the first, in its order. `by` is the
- * option "pair-by". */
+ * option "pair-by". Pairing by time needs a scorer, so those for which it sets awaits_times are
+ * left to segments_pair(). */
 sayso_status transcript_pair(transcript *all, size_t n, const char *by, sayso_error *error);
 
 #endif

@@ -88,7 +88,7 @@ static sayso_status run_audit(const sayso_evaluation *e, bool normalizes, audit 
             status =
                 add_score(i ? verbatim : baseline, texts[0][i], texts[1][i], &a->scores[i], error);
         if (status != SAYSO_OK)
-            evaluation_locate(e->transcripts.at, row, error);
+            evaluation_locate(e->transcripts.at, e->transcripts.at->rows.at[row].line, error);
     }
     audit_finish(&a->found);
     sayso_scorer_free(baseline);

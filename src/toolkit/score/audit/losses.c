@@ -144,8 +144,8 @@ static sayso_status judge_values(auditor *a, slice before, slice after, sayso_er
 {
     sayso_scorer *s = a->fair;
     sayso_counts counts;
-    sayso_status status = scorer_compare(s, &(utterance){before, false}, 1,
-                                         (utterance){after, false}, &counts, error);
+    sayso_status status = scorer_compare(s, &(utterance){.text = before}, 1,
+                                         (utterance){.text = after}, &counts, error);
     const word_edits *edits = &s->aligner.edits;
     for (size_t start = 0, end; status == SAYSO_OK && start < edits->n; start = end) {
         bool is_wrong = false;

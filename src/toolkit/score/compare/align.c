@@ -36,13 +36,20 @@ static inline void try_move(move *best, const graph_arc *ref, const graph_arc *h
         *best = (move){ref, hyp, cost};
 }
 
+static inline bool may_meet(const aligner *a, size_t ref_arc, size_t hyp_arc)
+{
+    return !a->is_timed || (a->times[0].at[ref_arc].start < a->times[1].at[hyp_arc].end &&
+                            a->times[1].at[hyp_arc].start < a->times[0].at[ref_arc].end);
+}
+
 static inline move best_move(const aligner *a, const graph *ref, const graph *hyp, uint32_t i,
                              uint32_t j)
 {
     move best = {&no_arc, &no_arc, i == ref->last_node && j == hyp->last_node ? 0 : COST_NEVER};
     GRAPH_EACH (r, ref, i) {
         GRAPH_EACH (h, hyp, j)
-            if (r->word != NO_WORD && h->word != NO_WORD)
+            if (r->word != NO_WORD && h->word != NO_WORD &&
+                may_meet(a, (size_t)(r - ref->arcs.at), (size_t)(h - hyp->arcs.at)))
                 try_move(&best, r, h, cost_at(a, r->to, h->to));
         try_move(&best, r, &no_arc, cost_at(a, r->to, j));
     }
@@ -70,7 +77,7 @@ static inline uint64_t lower(uint64_t a, uint64_t b)
 static void fill_row(aligner *a, const graph *ref, const graph *hyp, uint32_t i)
 {
     band_row row = a->rows.at[i];
-    const graph_arc *r = only_word(ref, i);
+    const graph_arc *r = a->is_timed ? NULL : only_word(ref, i);
     for (uint32_t j = row.last + 1; j-- > row.first;) {
         const graph_arc *h = r ? only_word(hyp, j) : NULL;
         uint64_t *cost = &a->costs.at[row.first_cell + j - row.first];
@@ -144,47 +151,25 @@ static const graph_arc *default_arc(const graph *g, size_t position)
 sayso_status align_defaults(aligner *a, graph *ref, graph *hyp, size_t n_keys, sayso_error *error)
 {
     if (!list_keys(ref, &a->ref_keys) || !list_keys(hyp, &a->hyp_keys) ||
-        !VEC_RESERVE(a->guide, ref->path.n))
+        !VEC_RESERVE(a->guide, ref->path.n) || !VEC_RESERVE(a->errors_before, ref->path.n))
         return error_memory(error);
     sayso_status status = align_keys(a, n_keys, error);
     a->guide.n = 0;
-    for (uint32_t k = 0, j = 0; status == SAYSO_OK && k < a->distance.steps.len; k++) {
+    for (uint32_t k = 0, j = 0, n_errors = 0; status == SAYSO_OK && k < a->distance.steps.len;
+         k++) {
         char step = a->distance.steps.at[k];
         if (step == SAYSO_EDIT_MATCH) {
             ref->arcs.at[ref->path.at[a->guide.n]].flags |= ARC_PAIRED;
             hyp->arcs.at[hyp->path.at[j]].flags |= ARC_PAIRED;
         }
-        if (step != SAYSO_EDIT_INSERTION)
+        if (step != SAYSO_EDIT_INSERTION) {
+            a->errors_before.at[a->guide.n] = n_errors;
             a->guide.at[a->guide.n++] = j;
+        }
+        n_errors += step != SAYSO_EDIT_MATCH;
         j += step != SAYSO_EDIT_DELETION;
     }
     return status;
-}
-
-static sayso_status lay_band(aligner *a, const graph *ref, const graph *hyp, sayso_error *error)
-{
-    if (!VEC_RESERVE(a->rows, (size_t)ref->last_node + 1))
-        return error_memory(error);
-    size_t n_cells = 0;
-    for (uint32_t node = 0, i = 0; node <= ref->last_node; node++) {
-        band_row row = {0, hyp->last_node, n_cells};
-        while (i < ref->path.n && default_arc(ref, i)->to <= node)
-            i++;
-        size_t low = i > LIMIT_SCORE_BAND_WORDS ? a->guide.at[i - LIMIT_SCORE_BAND_WORDS] : 0;
-        size_t high = i + LIMIT_SCORE_BAND_WORDS < ref->path.n
-                          ? a->guide.at[i + LIMIT_SCORE_BAND_WORDS]
-                          : hyp->path.n;
-        if (low)
-            row.first = default_arc(hyp, low - 1)->from;
-        if (high < hyp->path.n)
-            row.last = default_arc(hyp, high)->to;
-        n_cells += row.last - row.first + 1;
-        a->rows.at[node] = row;
-    }
-    if (n_cells > LIMIT_SCORE_CELLS)
-        return error_set(error, SAYSO_ERROR_LIMIT,
-                         "the utterance has too many readings to align; split it");
-    return VEC_RESERVE(a->costs, n_cells) ? SAYSO_OK : error_memory(error);
 }
 
 static bool is_chain(const graph *g)
@@ -221,16 +206,24 @@ static void adopt_insertions(word_edits *edits)
     }
 }
 
-sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, sayso_error *error)
+static sayso_status align_in_band(aligner *a, const graph *ref, const graph *hyp,
+                                  sayso_error *error)
 {
-    /* Silence loses the default reading, not the shortest. */
-    if (!a->distance.n_errors || !hyp->arcs.n || (is_chain(ref) && is_chain(hyp)))
-        return follow_steps(a, ref, hyp) ? SAYSO_OK : error_memory(error);
-    sayso_status status = lay_band(a, ref, hyp, error);
-    if (status != SAYSO_OK)
-        return status;
-    for (uint32_t i = ref->last_node + 1; i-- > 0;)
+    size_t n_cells = 0;
+    for (band_row *row = a->rows.at; row <= a->rows.at + ref->last_node; row++) {
+        row->first_cell = n_cells;
+        n_cells += row->last - row->first + 1;
+    }
+    if (n_cells > LIMIT_SCORE_CELLS)
+        return error_set(error, SAYSO_ERROR_LIMIT,
+                         "the utterance has too many readings to align; split it");
+    if (!VEC_RESERVE(a->costs, n_cells))
+        return error_memory(error);
+    for (uint32_t i = ref->last_node + 1; i-- > 0;) {
+        if (a->distance.is_cancelled)
+            return SAYSO_ERROR_CANCELLED;
         fill_row(a, ref, hyp, i);
+    }
     for (uint32_t i = 0, j = 0; i != ref->last_node || j != hyp->last_node;) {
         move best = best_move(a, ref, hyp, i, j);
         if (!add_edit(a, (const graph *[]){ref, hyp}, best.ref, best.hyp))
@@ -242,6 +235,25 @@ sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, sayso_
     return SAYSO_OK;
 }
 
+sayso_status align_graphs(aligner *a, const graph *ref, const graph *hyp, sayso_error *error)
+{
+    a->is_timed = false;
+    /* Silence loses the default reading, not the shortest. */
+    if (!a->distance.n_errors || !hyp->arcs.n || (is_chain(ref) && is_chain(hyp)))
+        return follow_steps(a, ref, hyp) ? SAYSO_OK : error_memory(error);
+    return band_along_guide(a, ref, hyp) ? align_in_band(a, ref, hyp, error) : error_memory(error);
+}
+
+sayso_status align_timed(aligner *a, const graph *ref, const graph *hyp, double collar,
+                         sayso_error *error)
+{
+    if (!hyp->arcs.n)
+        return align_graphs(a, ref, hyp, error);
+    a->is_timed = true;
+    return band_along_times(a, ref, hyp, collar) ? align_in_band(a, ref, hyp, error)
+                                                 : error_memory(error);
+}
+
 void aligner_free(aligner *a)
 {
     VEC_FREE(a->edits);
@@ -249,6 +261,11 @@ void aligner_free(aligner *a)
     VEC_FREE(a->ref_keys);
     VEC_FREE(a->hyp_keys);
     VEC_FREE(a->guide);
+    VEC_FREE(a->errors_before);
     VEC_FREE(a->rows);
     VEC_FREE(a->costs);
+    for (size_t side = 0; side < 2; side++) {
+        VEC_FREE(a->times[side]);
+        VEC_FREE(a->reach[side]);
+    }
 }

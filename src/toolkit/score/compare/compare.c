@@ -53,6 +53,11 @@ static bool add_partners(sayso_scorer *s, utterance ref, utterance hyp)
 {
     size_t n_ref_arcs = s->ref.arcs.n;
     size_t n_hyp_arcs = s->hyp.arcs.n;
+    /* The leaderboard tries every join, even of words that already have a partner. */
+    for (size_t i = 0; s->normalization == NORMALIZE_LEADERBOARD && i < n_ref_arcs + n_hyp_arcs;
+         i++)
+        (i < n_ref_arcs ? &s->ref.arcs.at[i] : &s->hyp.arcs.at[i - n_ref_arcs])->flags &=
+            ~ARC_PAIRED;
     s->unsearched[0] = ref.text;
     s->unsearched[1] = hyp.text;
     if ((scorer_forgives(s, AS_COMPOUNDS) || scorer_forgives(s, AS_ACRONYMS) ||
@@ -66,14 +71,17 @@ static bool add_partners(sayso_scorer *s, utterance ref, utterance hyp)
            !s->hyp.failed && (s->hyp.arcs.n == n_hyp_arcs || graph_finish(&s->hyp));
 }
 
-/* Leaves the outcome in s->aligner.edits. */
-static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_error *error)
+/* Leaves the outcome in s->aligner.edits. A negative collar means that times do not count. */
+static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, double collar,
+                          sayso_error *error)
 {
     aligner *a = &s->aligner;
     s->n_conflicts = s->pardons.n = 0;
-    s->are_same = slice_equals(ref.text, hyp.text) && ref.has_choices == hyp.has_choices;
-    s->uses_graphs = s->normalization == NORMALIZE_FAIR || ref.has_choices || hyp.has_choices ||
-                     s->equivalents.first_rows[SECTION_USER].n;
+    s->are_same =
+        collar < 0 && slice_equals(ref.text, hyp.text) && ref.has_choices == hyp.has_choices;
+    s->uses_graphs = s->normalization == NORMALIZE_FAIR || s->equal || ref.n_parts || hyp.n_parts ||
+                     ref.has_choices || hyp.has_choices ||
+                     s->equivalents.first_rows[SECTION_USER].n || s->metrics & TERM_METRICS;
     s->n_trimmed = !s->uses_graphs && s->lists_only_errors && s->normalization == NORMALIZE_NONE
                        ? trim_common_words(&ref.text, &hyp.text)
                        : 0;
@@ -89,9 +97,12 @@ static sayso_status align(sayso_scorer *s, utterance ref, utterance hyp, sayso_e
     if (status != SAYSO_OK ||
         (status = align_defaults(a, &s->ref, heard, key_set_size(&s->words), error)) != SAYSO_OK)
         return status;
-    if (a->distance.n_errors && !add_partners(s, ref, hyp))
+    if (a->distance.n_errors &&
+        (!band_thin_long_spans(a, &s->ref, &s->hyp) || !add_partners(s, ref, hyp)))
         return error_memory(error);
-    if ((status = align_graphs(a, &s->ref, heard, error)) == SAYSO_OK && !s->are_same)
+    status = collar < 0 ? align_graphs(a, &s->ref, heard, error)
+                        : align_timed(a, &s->ref, heard, collar, error);
+    if (status == SAYSO_OK && !s->are_same)
         s->n_conflicts = values_charge(&a->edits, &s->ref, &s->hyp);
     return status;
 }
@@ -176,10 +187,14 @@ static sayso_status count_errors(sayso_scorer *s, utterance ref, utterance hyp, 
                                  sayso_error *error)
 {
     uint64_t *n = out->n;
-    sayso_status status = align(s, ref, hyp, error);
+    sayso_status status = align(s, ref, hyp, -1, error);
     if (status != SAYSO_OK)
         return status;
     *out = (sayso_counts){0};
+    if (s->normalization == NORMALIZE_LEADERBOARD && !s->aligner.ref_keys.n) {
+        s->aligner.edits.n = 0; /* it leaves out an utterance whose reference has no words */
+        return SAYSO_OK;
+    }
     VEC_EACH (edit, s->aligner.edits) {
         n[SAYSO_COUNT_SUBSTITUTIONS] += edit->kind == SAYSO_EDIT_SUBSTITUTION;
         n[SAYSO_COUNT_DELETIONS] += edit->kind == SAYSO_EDIT_DELETION;
@@ -191,6 +206,10 @@ static sayso_status count_errors(sayso_scorer *s, utterance ref, utterance hyp, 
     n[SAYSO_COUNT_WORD_ERRORS] =
         n[SAYSO_COUNT_SUBSTITUTIONS] + n[SAYSO_COUNT_DELETIONS] + n[SAYSO_COUNT_INSERTIONS];
     if (s->uses_graphs && !s->are_same && !scorer_count_forgiven(s, out))
+        return error_memory(error);
+    if (s->metrics & 1 << METRIC_ENTITIES)
+        entities_count(s, out);
+    if (s->metrics & TERM_METRICS && !terms_count(s, out))
         return error_memory(error);
     return s->metrics & 1 << METRIC_CER && !count_chars(s, n) ? error_memory(error) : SAYSO_OK;
 }
@@ -222,28 +241,64 @@ static sayso_status count_best(sayso_scorer *s, const utterance *refs, size_t n_
     return status;
 }
 
-sayso_status scorer_compare(sayso_scorer *s, const utterance *refs, size_t n_refs, utterance hyp,
-                            sayso_counts *out, sayso_error *error)
+static sayso_status begin(sayso_scorer *s, const utterance *refs, size_t n_refs, utterance hyp,
+                          sayso_counts *out, sayso_error *error)
 {
-    sayso_status status = SAYSO_OK;
     *out = (sayso_counts){0};
-    s->aligner.edits.n = s->pardons.n = 0;
+    s->aligner.edits.n = s->pardons.n = s->terms.sightings.n = 0;
     s->failure.status = SAYSO_OK;
     for (size_t i = 0; i <= n_refs; i++)
         if ((i < n_refs ? refs[i] : hyp).text.len > LIMIT_SCORE_BYTES)
             return error_set(error, SAYSO_ERROR_LIMIT,
                              "the utterance is longer than %d MB; split it",
                              LIMIT_SCORE_BYTES >> 20);
-    if (s->metrics & WORD_METRICS)
+    return SAYSO_OK;
+}
+
+/* Once it is cancelled, whatever failed did so for that reason. */
+static sayso_status end(const sayso_scorer *s, sayso_status status, sayso_error *error)
+{
+    if (s->aligner.distance.is_cancelled)
+        return error_set(error, SAYSO_ERROR_CANCELLED, "the scoring was cancelled");
+    if (status == SAYSO_OK && (status = s->failure.status) != SAYSO_OK && error)
+        *error = s->failure;
+    return status;
+}
+
+void sayso_scorer_cancel(sayso_scorer *scorer)
+{
+    scorer->aligner.distance.is_cancelled = true;
+}
+
+sayso_status scorer_compare_speakers(sayso_scorer *s, utterance ref, utterance hyp, double collar,
+                                     sayso_counts *out, sayso_error *error)
+{
+    sayso_status status = begin(s, &ref, 1, hyp, out, error);
+    if (status == SAYSO_OK && (status = align(s, ref, hyp, collar, error)) == SAYSO_OK) {
+        out->n[SAYSO_COUNT_WORDS] = s->aligner.ref_keys.n;
+        VEC_EACH (edit, s->aligner.edits)
+            out->n[SAYSO_COUNT_WORD_ERRORS] += edit->kind != SAYSO_EDIT_MATCH;
+    }
+    return end(s, status, error);
+}
+
+sayso_status scorer_compare(sayso_scorer *s, const utterance *refs, size_t n_refs, utterance hyp,
+                            sayso_counts *out, sayso_error *error)
+{
+    sayso_status status = begin(s, refs, n_refs, hyp, out, error);
+    sayso_counts marks = {0};
+    if (status == SAYSO_OK && s->metrics & MARK_METRICS)
+        status = marks_count(s, refs[0].text, hyp.text, &marks, error);
+    if (status == SAYSO_OK && s->metrics & WORD_METRICS)
         status = count_best(s, refs, n_refs, hyp, out, error);
+    for (int i = COUNT_MARKS; i <= COUNT_CASE_ERRORS; i++)
+        out->n[i] = marks.n[i];
     if (status == SAYSO_OK &&
         ((s->metrics & 1 << METRIC_BLEU && !ngrams_count_bleu(s, refs, n_refs, hyp.text, out)) ||
          (s->metrics & 1 << METRIC_CHRF && !ngrams_count_chrf(s, refs, n_refs, hyp.text, out))))
         status = error_memory(error);
-    if (status == SAYSO_OK && (status = s->failure.status) != SAYSO_OK && error)
-        *error = s->failure;
     out->n[SAYSO_COUNT_UTTERANCES] = 1;
-    return status;
+    return end(s, status, error);
 }
 
 const char *scorer_class_of(const sayso_scorer *s, const word_edit *edit)
@@ -272,6 +327,9 @@ sayso_status sayso_scorer_compare(sayso_scorer *scorer, const sayso_text *refere
     if (!n_references || n_references > LIMIT_REFERENCES)
         return error_set(error, SAYSO_ERROR_USAGE, "there must be 1 to %d references",
                          LIMIT_REFERENCES);
+    if (scorer->metrics & MEETING_METRICS)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "cpwer and tcpwer are for files of speakers' segments, in stm or SegLST");
     if (scorer->words.failed || key_set_size(&scorer->words) > LIMIT_REMEMBERED_WORDS)
         scorer_forget(scorer);
     for (size_t i = 0; i <= n_references && status == SAYSO_OK; i++)

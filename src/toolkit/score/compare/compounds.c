@@ -238,7 +238,8 @@ static void join(/* NOLINT(misc-no-recursion) */ sayso_scorer *s, graph *g, run 
 {
     slice left = scorer_word(s, r.joined);
     slice right = scorer_word(s, next.word);
-    if (joins_digits(left, right) || left.len + right.len > LIMIT_WORD_BYTES)
+    if ((s->normalization == NORMALIZE_FAIR && joins_digits(left, right)) ||
+        left.len + right.len > LIMIT_WORD_BYTES)
         return;
     run longer = r;
     s->phrase.len = r.len;

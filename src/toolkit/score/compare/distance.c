@@ -64,6 +64,8 @@ static bool run_band(distance *d, const table *t, bool saves)
     d->saved.n = 0;
     memset(d->edge.at, 1, t->n_columns);
     for (size_t top = 0; top < t->n_rows; top += BLOCK_ROWS) {
+        if (d->is_cancelled)
+            return false;
         block k = block_at(t, top);
         for (; column < k.left; column++)
             d->n_errors += d->edge.at[column];

@@ -2,6 +2,7 @@
 #ifndef SAYSO_TOOLKIT_SCORE_COMPARE_DISTANCE_H
 #define SAYSO_TOOLKIT_SCORE_COMPARE_DISTANCE_H
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 #include "core/text/buf.h"
@@ -12,6 +13,7 @@ typedef VEC(uint32_t) symbols;
 
 /* One thread's working memory, zeros at first. */
 typedef struct distance {
+    atomic_bool is_cancelled; /* by another thread: what is long then fails */
     size_t n_errors;
     buf steps; /* after distance_align(): a sayso_edit_kind for each step, in order */
 
@@ -21,7 +23,8 @@ typedef struct distance {
     VEC(uint64_t) slopes;  /* by column: the rows at which the distance rises, and falls */
 } distance;
 
-/* Both set n_errors, and give false if memory ran out. Every symbol is below n_symbols. */
+/* Both set n_errors, and give false if memory ran out or they were cancelled. Every symbol is below
+ * n_symbols. */
 bool distance_measure(distance *d, const symbols *a, const symbols *b, size_t n_symbols);
 bool distance_align(distance *d, const symbols *a, const symbols *b, size_t n_symbols);
 

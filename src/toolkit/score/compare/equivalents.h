@@ -22,11 +22,13 @@ typedef enum section {
     SECTION_TAGS,
     SECTION_SOUNDS,
     SECTION_LETTER_NAMES,
-    SECTION_WHISPER_FILLERS,
-    SECTION_WHISPER_REWRITES,
+    SECTION_WHISPER_FIRST,
     SECTION_WHISPER_LETTERS,
+    SECTION_WHISPER_BEFORE_NUMBERS,
     SECTION_WHISPER_NUMBERS,
-    SECTION_WHISPER_WORDS,
+    SECTION_WHISPER_AFTER_NUMBERS,
+    SECTION_WHISPER_SPELLINGS,
+    SECTION_WHISPER_LAST,
     SECTION_USER,
     SECTION_USER_STARTS, /* the first words of a longer phrase of SECTION_USER */
     N_SECTIONS
@@ -53,8 +55,9 @@ typedef struct equivalents {
 
 void equivalents_add(equivalents *e, section s, slice from, slice to);
 
-/* Loads the sections of a language whose bits are set (tables.c). False if memory ran out. */
-bool equivalents_load(equivalents *e, const char *tag, uint32_t sections,
+/* Loads the sections of a language whose bits are set (tables.c), for a value of the option
+ * "normalize". False if memory ran out. */
+bool equivalents_load(equivalents *e, const char *tag, const char *mode, uint32_t sections,
                       lattice_normalizer *normalize, void *context);
 
 /* Adds the rows of a GLM or a file of two columns, each side passed through `normalize`. */

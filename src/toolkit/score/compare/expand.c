@@ -1,5 +1,7 @@
 /* From a text to the graph of all that it may stand for: the choices and tags that it has, and the
  * equivalents of its words. */
+#include <math.h>
+
 #include "core/text/error.h"
 #include "core/text/limit.h"
 #include "toolkit/formats/record.h"
@@ -243,11 +245,50 @@ static sayso_status add_marked_up(sayso_scorer *s, graph *g, utterance u, sayso_
     return status;
 }
 
+static size_t token_chars(const sayso_scorer *s, const graph *g, size_t i)
+{
+    const graph_token *t = &g->tokens.at[i];
+    slice text = t->span ? graph_written(g, &g->spans.at[t->span - 1]) : scorer_word(s, t->word);
+    size_t n = 0;
+    for (size_t pos = 0; pos < text.len; n++)
+        utf8_next(text.at, &pos);
+    return n;
+}
+
+/* As in meeteval, the tokens that have no times yet share a segment's by their lengths. */
+static bool share_time(const sayso_scorer *s, graph *g, interval time)
+{
+    size_t n_chars = 0;
+    if (g->failed || g->written.failed || !VEC_RESERVE(g->times, g->tokens.n))
+        return false;
+    for (size_t i = g->times.n; i < g->tokens.n; i++)
+        n_chars += token_chars(s, g, i);
+    double per_char = fmax(time.end - time.start, 0) / (double)(n_chars + !n_chars);
+    for (size_t n_before = 0; g->times.n < g->tokens.n; g->times.n++) {
+        interval *own = &g->times.at[g->times.n];
+        own->start = time.start + per_char * (double)n_before;
+        n_before += token_chars(s, g, g->times.n);
+        own->end = time.start + per_char * (double)n_before;
+    }
+    return true;
+}
+
+static sayso_status add_parts(sayso_scorer *s, graph *g, utterance u, sayso_error *error)
+{
+    sayso_status status = SAYSO_OK;
+    for (size_t i = 0; i < u.n_parts && status == SAYSO_OK; u.text.at += u.parts[i++].len_bytes) {
+        u.text.len = u.parts[i].len_bytes;
+        status = add_marked_up(s, g, u, error);
+        g->failed |= !share_time(s, g, u.parts[i].time);
+    }
+    return status;
+}
+
 sayso_status scorer_expand(sayso_scorer *s, utterance u, graph *g, sayso_error *error)
 {
     graph_clear(g);
     s->left.n = 0;
-    sayso_status status = add_marked_up(s, g, u, error);
+    sayso_status status = u.n_parts ? add_parts(s, g, u, error) : add_marked_up(s, g, u, error);
     if (status == SAYSO_OK && !g->written.failed)
         status = scorer_add_shorter_decimals(s, g, error);
     if (status == SAYSO_OK && (s->words.failed || s->equivalents.patterns.failed ||

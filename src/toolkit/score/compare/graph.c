@@ -3,7 +3,7 @@
 
 void graph_clear(graph *g)
 {
-    g->arcs.n = g->tokens.n = g->spans.n = g->detours.n = 0;
+    g->arcs.n = g->tokens.n = g->spans.n = g->times.n = g->detours.n = 0;
     g->last_node = 0;
     g->failed = false;
     buf_clear(&g->written);
@@ -60,12 +60,39 @@ bool graph_finish(graph *g)
     return true;
 }
 
+bool graph_drop_readings(graph *g)
+{
+    /* Arcs are in order, so a node is known to be reached before it is left. */
+    uint32_t *numbers = g->first_arcs.at;
+    size_t n_kept = 0;
+    memset(numbers, 0, (g->last_node + 1) * sizeof *numbers);
+    numbers[0] = 1;
+    VEC_EACH (arc, g->arcs) {
+        bool is_dropped = arc->span && g->spans.at[arc->span - 1].keeps_only_default &&
+                          !(arc->flags & ARC_DEFAULT) && !arc->why;
+        if (numbers[arc->from] && !is_dropped) {
+            numbers[arc->to] = 1;
+            g->arcs.at[n_kept++] = *arc;
+        }
+    }
+    g->arcs.n = n_kept;
+    for (uint32_t node = 1; node <= g->last_node; node++)
+        numbers[node] += numbers[node - 1];
+    VEC_EACH (arc, g->arcs) {
+        arc->from = numbers[arc->from] - 1;
+        arc->to = numbers[arc->to] - 1;
+    }
+    g->last_node = numbers[g->last_node] - 1;
+    return graph_finish(g);
+}
+
 void graph_free(graph *g)
 {
     VEC_FREE(g->arcs);
     VEC_FREE(g->spare);
     VEC_FREE(g->tokens);
     VEC_FREE(g->spans);
+    VEC_FREE(g->times);
     buf_free(&g->written);
     VEC_FREE(g->first_arcs);
     VEC_FREE(g->path);

@@ -46,6 +46,11 @@ typedef struct graph_token {
     bool is_optional;      /* it is written as "(uh)", outside any choice */
 } graph_token;
 
+/* In seconds. */
+typedef struct interval {
+    double start, end;
+} interval;
+
 /* A non-standard word. */
 typedef struct graph_span {
     const char *class_name;
@@ -53,6 +58,9 @@ typedef struct graph_span {
     uint32_t first_node, last_node; /* until graph_finish() */
     uint32_t token;
     bool has_digit;
+    bool is_entity, is_wrong; /* entities.c's */
+    bool keeps_only_default;  /* these two are band.c's */
+    uint32_t n_words;
 } graph_span;
 
 /* Zeros, then for each text graph_clear(), arcs that lead to higher nodes, and graph_finish(). */
@@ -60,6 +68,7 @@ typedef struct graph {
     VEC(graph_arc) arcs, spare;
     VEC(graph_token) tokens;
     VEC(graph_span) spans;
+    VEC(interval) times; /* of the tokens, if the text had timed parts */
     buf written;
     uint32_t last_node;
     symbols first_arcs; /* for each node, and one more */
@@ -96,6 +105,9 @@ uint32_t graph_add_detour(graph *g, uint32_t from);
 
 /* Sorts and indexes the arcs. Call it again after adding more. False if memory ran out. */
 bool graph_finish(graph *g);
+
+/* Takes the other readings out of the spans that keep only their default, and finishes again. */
+bool graph_drop_readings(graph *g);
 
 void graph_free(graph *g);
 

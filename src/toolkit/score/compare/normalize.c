@@ -90,7 +90,7 @@ void scorer_normalize(void *scorer, slice text, buf *out)
     sayso_scorer *s = scorer;
     if (s->normalization == NORMALIZE_FAIR)
         add_folded(s, text, out);
-    else if (s->normalization == NORMALIZE_WHISPER)
+    else if (s->normalization >= NORMALIZE_WHISPER)
         whisper_normalize(s, text, out);
     else if (s->normalization == NORMALIZE_SCLITE)
         add_lowered(text, out);

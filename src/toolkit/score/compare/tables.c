@@ -30,14 +30,17 @@ static const struct {
                             [SECTION_TAGS] = {"[tags]", RULES},
                             [SECTION_SOUNDS] = {"[sounds]", SOUNDS},
                             [SECTION_LETTER_NAMES] = {"[letter-names]", SOUNDS},
-                            [SECTION_WHISPER_FILLERS] = {"[whisper-fillers]", ROWS},
-                            [SECTION_WHISPER_REWRITES] = {"[whisper-rewrites]", ROWS},
+                            [SECTION_WHISPER_FIRST] = {"[whisper-first]", RULES},
                             [SECTION_WHISPER_LETTERS] = {"[whisper-letters]", ROWS},
+                            [SECTION_WHISPER_BEFORE_NUMBERS] = {"[whisper-before-numbers]", RULES},
                             [SECTION_WHISPER_NUMBERS] = {"[whisper-numbers]", ROWS},
-                            [SECTION_WHISPER_WORDS] = {"[whisper-words]", ROWS}};
+                            [SECTION_WHISPER_AFTER_NUMBERS] = {"[whisper-after-numbers]", RULES},
+                            [SECTION_WHISPER_SPELLINGS] = {"[whisper-spellings]", ROWS},
+                            [SECTION_WHISPER_LAST] = {"[whisper-last]", RULES}};
 
 typedef struct loader {
     equivalents *table;
+    slice mode;
     uint32_t sections;
     lattice_normalizer *normalize;
     void *context;
@@ -116,7 +119,8 @@ static slice spell_out(loader *l, slice text, buf *out)
     for (const char *at = text.at, *end = at + text.len; at < end; at++) {
         const char *close = *at == '{' ? memchr(at, '}', (size_t)(end - at)) : NULL;
         uint32_t name;
-        if (close && key_set_find(&l->names, (slice){at + 1, (size_t)(close - at - 1)}, &name)) {
+        if (close && key_set_find(&l->names, (slice){at + 1, (size_t)(close - at - 1)}, &name) &&
+            name < l->body_numbers.n) {
             slice body = key_set_at(&l->bodies, l->body_numbers.at[name]);
             buf_add_string(out, "(?:");
             buf_add(out, body.at, body.len);
@@ -185,6 +189,17 @@ static slice after_word(slice line, const char *word)
     return slice_starts_with(line, word) ? (slice){line.at + len, line.len - len} : (slice){0};
 }
 
+/* Takes "only MODE" off a line. */
+static bool is_for_mode(const loader *l, slice *line)
+{
+    slice rest = after_word(*line, "only ");
+    slice mode;
+    if (!rest.at || !slice_split(&rest, ' ', &mode) || !rest.len)
+        return true;
+    *line = rest;
+    return slice_equals(mode, l->mode);
+}
+
 static void load(/* NOLINT(misc-no-recursion) */ loader *l, slice name)
 {
     const pack_builtin *file = scoring_builtins;
@@ -198,7 +213,7 @@ static void load(/* NOLINT(misc-no-recursion) */ loader *l, slice name)
     unsigned s = SECTION_USER;
     for (slice line, operand; !l->table->failed && next_line(&rest, &line);) {
         unsigned named = 0;
-        if (!line.len || *line.at == '#')
+        if (!line.len || *line.at == '#' || !is_for_mode(l, &line))
             continue;
         while (*line.at == '[' && named < SECTION_USER &&
                !slice_equals(line, slice_of(headings[named].heading)))
@@ -214,10 +229,14 @@ static void load(/* NOLINT(misc-no-recursion) */ loader *l, slice name)
     }
 }
 
-bool equivalents_load(equivalents *e, const char *tag, uint32_t sections,
+bool equivalents_load(equivalents *e, const char *tag, const char *mode, uint32_t sections,
                       lattice_normalizer *normalize, void *context)
 {
-    loader l = {.table = e, .sections = sections, .normalize = normalize, .context = context};
+    loader l = {.table = e,
+                .mode = slice_of(mode),
+                .sections = sections,
+                .normalize = normalize,
+                .context = context};
     load(&l, slice_of("common"));
     load(&l, (slice){tag, strcspn(tag, "-_")});
     key_set_free(&l.names);

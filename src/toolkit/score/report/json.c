@@ -1,30 +1,48 @@
 /* The scores as JSON, and as the page that is drawn from it. docs/scoring.md has the fields. */
+#include <unicode/uloc.h>
+
 #include "core/text/json.h"
 #include "toolkit/formats/html.h"
 #include "toolkit/score/evaluation.h"
 
 enum { RATE_PLACES = 4 };
 
-static void add_scores(const sayso_evaluation *e, const sayso_counts *counts, json_writer *j)
+/* `metrics` has a bit for each that these counts may have. */
+static void add_some_scores(const sayso_evaluation *e, unsigned metrics, const sayso_counts *counts,
+                            json_writer *j)
 {
     static const char *const names[] = {
         "utterances",    "wrong_utterances", "words",      "word_errors", "hits",
         "substitutions", "deletions",        "insertions", "chars",       "char_errors"};
-    size_t n = evaluation_has(e, METRIC_CER)       ? COUNT_OF(names)
-               : e->scorer->metrics & WORD_METRICS ? SAYSO_COUNT_CHARS
-                                                   : 1;
+    metrics &= e->scorer->metrics;
+    size_t n = metrics & 1 << METRIC_CER ? COUNT_OF(names)
+               : metrics & WORD_METRICS  ? SAYSO_COUNT_CHARS
+                                         : counts->n[SAYSO_COUNT_UTTERANCES] > 0;
     for (int m = 0; m < N_METRICS; m++)
-        if (evaluation_has(e, m))
+        if (metrics >> m & 1)
             json_decimal(j, metric_names[m], counts_metric(counts, (metric)m), RATE_PLACES);
     for (size_t i = 0; i < n; i++)
         json_count(j, names[i], counts->n[i]);
+    for (int m = 0; m < N_METRICS; m++) {
+        const share *s = &metric_shares[m];
+        if (metrics >> m & 1 && s->whole_name)
+            json_count(j, s->whole_name, counts->n[s->whole]);
+        if (metrics >> m & 1 && s->part_name)
+            json_count(j, s->part_name, counts->n[s->part]);
+    }
+}
+
+/* Of one or more utterances. */
+static void add_scores(const sayso_evaluation *e, const sayso_counts *counts, json_writer *j)
+{
+    add_some_scores(e, ~(unsigned)MEETING_METRICS, counts, j);
 }
 
 static void add_estimates(const sayso_evaluation *e, const system_score *system, json_writer *j)
 {
     json_open_object(j, "intervals");
     for (int m = 0; m < N_METRICS; m++) {
-        if (!evaluation_has(e, m))
+        if (!evaluation_has_by_row(e, m))
             continue;
         json_open_object(j, metric_names[m]);
         json_decimal(j, "low", system->estimates[m].low, RATE_PLACES);
@@ -55,6 +73,10 @@ static void add_breakdowns(const sayso_evaluation *e, const system_score *system
         json_name(j, "name", c->name);
         json_count(j, "words", c->n_words);
         json_count(j, "word_errors", c->n_errors);
+        if (evaluation_has(e, METRIC_ENTITIES)) {
+            json_count(j, "all_entities", c->n_entities);
+            json_count(j, "right_entities", c->n_right_entities);
+        }
         json_close(j);
     }
     json_close(j);
@@ -77,12 +99,39 @@ static void add_breakdowns(const sayso_evaluation *e, const system_score *system
     json_close(j);
 }
 
+static void add_terms(const sayso_evaluation *e, const system_score *system, json_writer *j)
+{
+    static const char *const outcomes[N_TERM_OUTCOMES] = {"found", "missed", "invented"};
+    const key_set *names = &e->scorer->terms.names;
+    json_open_array(j, "terms");
+    for (uint32_t i = 0; i < key_set_size(names); i++) {
+        json_open_object(j, NULL);
+        json_text(j, "term", key_set_at(names, i));
+        for (int outcome = 0; outcome < N_TERM_OUTCOMES; outcome++)
+            json_count(j, outcomes[outcome], system->terms[i].n[outcome]);
+        json_close(j);
+    }
+    json_close(j);
+}
+
+static void add_recordings(const sayso_evaluation *e, const system_score *system, json_writer *j)
+{
+    json_open_array(j, "recordings");
+    VEC_EACH (r, system->recordings) {
+        json_open_object(j, NULL);
+        json_text(j, "name", transcript_text(e->transcripts.at, r->name));
+        add_some_scores(e, MEETING_METRICS, &r->counts, j);
+        json_close(j);
+    }
+    json_close(j);
+}
+
 static void add_system(const sayso_evaluation *e, const system_score *system, json_writer *j)
 {
     const transcript *t = system->output;
     json_open_object(j, NULL);
     json_text(j, "name", buf_slice(&t->name));
-    add_scores(e, &system->total, j);
+    add_some_scores(e, ~0U, &system->total, j);
     json_count(j, "missing", system->n_missing);
     json_count(j, "extra", t->n_extra);
     json_name(j, "paired_by", *t->paired_by ? t->paired_by : "position");
@@ -96,6 +145,10 @@ static void add_system(const sayso_evaluation *e, const system_score *system, js
     if (e->scorer->metrics & WORD_METRICS)
         add_forgiven(e, system, j);
     add_breakdowns(e, system, j);
+    if (system->recordings.n)
+        add_recordings(e, system, j);
+    if (system->terms)
+        add_terms(e, system, j);
     json_close(j);
 }
 
@@ -110,6 +163,16 @@ void report_add_json(const sayso_evaluation *e, buf *out)
     json_open_array(&j, "systems");
     VEC_EACH (system, e->systems)
         add_system(e, system, &j);
+    json_close(&j);
+    if (e->ranking.n > 1) {
+        json_open_object(&j, "ranking");
+        json_name(&j, "metric", metric_names[evaluation_first_metric(e)]);
+        if (e->n_resamples)
+            json_decimal(&j, "p", e->lead_p, RATE_PLACES);
+        json_open_array(&j, "systems");
+        VEC_EACH (place, e->ranking)
+            json_count(&j, NULL, *place);
+    }
     json_end_line(&j);
 }
 
@@ -177,14 +240,22 @@ void report_add_utterances(const sayso_evaluation *e, buf *out)
 HTML_EMBED(score_style, "src/toolkit/score/report/page.css");
 HTML_EMBED(score_script, "src/toolkit/score/report/page.js");
 
+/* The page's data is the report, a line of what only the page needs, and the utterances. */
 void report_add_html(const sayso_evaluation *e, buf *out)
 {
+    const char *tag = sayso_options_get(e->options, "lang");
     buf data = {0};
+    buf verdict = {0};
     report_add_json(e, &data);
+    report_add_verdict(e, &verdict);
+    json_writer j = json_begin(&data);
+    json_name(&j, "language", tag);
+    json_bool(&j, "right_to_left", uloc_isRightToLeft(tag));
+    json_text(&j, "verdict", buf_slice(&verdict));
+    json_end_line(&j);
     report_add_utterances(e, &data);
-    html_begin(out, "Scores", score_style);
-    html_add_data(out, "data", buf_slice(&data));
-    html_end(out, score_script);
-    out->failed |= data.failed;
+    html_add_page(out, "Scores", buf_slice(&data), score_style, score_script);
+    out->failed |= data.failed || verdict.failed;
     buf_free(&data);
+    buf_free(&verdict);
 }

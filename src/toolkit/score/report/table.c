@@ -1,14 +1,27 @@
 /* The scores and alignments, laid out for a terminal. */
 #include <inttypes.h>
+#include <math.h>
 #include <utf8proc.h>
 
 #include "core/text/options.h"
 #include "core/text/utf8.h"
 #include "toolkit/score/evaluation.h"
 
-enum { MAX_COLUMNS = 16, LINE_WIDTH = 100, LEFT_TO_RIGHT_MARK = 0x200E };
+enum { MAX_COLUMNS = N_METRICS + 8, LINE_WIDTH = 100, LEFT_TO_RIGHT_MARK = 0x200E };
 
-static const char *const headings[N_METRICS] = {"WER", "CER", "SER", "MER", "WIL", "BLEU", "chrF"};
+static const char *const headings[N_METRICS] = {
+    "WER",      "CER",    "SER",       "MER",         "WIL",  "BLEU",  "chrF",
+    "entities", "recall", "precision", "punctuation", "case", "cpWER", "tcpWER"};
+
+static const double SIGNIFICANCE = 0.05;
+
+static void add_decimal(buf *out, double value, int n_places)
+{
+    if (isnan(value))
+        buf_add_byte(out, '-');
+    else
+        buf_add_decimal(out, value, n_places);
+}
 
 size_t report_add_shown(buf *out, slice text)
 {
@@ -96,7 +109,7 @@ static void add_figures(const sayso_evaluation *e, const sayso_counts *counts, b
     for (int m = 0; m < N_METRICS; m++) {
         if (evaluation_has(e, m)) {
             buf_add_byte(rows, '\t');
-            buf_add_decimal(rows, counts_metric(counts, (metric)m), 2);
+            add_decimal(rows, counts_metric(counts, (metric)m), 2);
         }
     }
     if (e->scorer->metrics & WORD_METRICS)
@@ -111,23 +124,99 @@ static void add_estimates(const sayso_evaluation *e, buf *rows)
     buf_printf(rows, "system\tmetric\t95%% interval%s\n",
                e->systems.n > 1 ? "\tagainst the first\tp" : "");
     for (int m = 0; m < N_METRICS; m++) {
-        for (size_t i = 0; evaluation_has(e, m) && i < e->systems.n; i++) {
+        for (size_t i = 0; evaluation_has_by_row(e, m) && i < e->systems.n; i++) {
             const system_score *system = &e->systems.at[i];
             double gap = counts_metric(&system->total, (metric)m) -
                          counts_metric(&e->systems.at->total, (metric)m);
             add_cell(rows, buf_slice(&system->output->name));
             buf_printf(rows, "\t%s\t", headings[m]);
-            buf_add_decimal(rows, system->estimates[m].low, 2);
+            add_decimal(rows, system->estimates[m].low, 2);
             buf_add_string(rows, " to ");
-            buf_add_decimal(rows, system->estimates[m].high, 2);
+            add_decimal(rows, system->estimates[m].high, 2);
             if (i) {
                 buf_add_string(rows, gap > 0 ? "\t+" : "\t");
-                buf_add_decimal(rows, gap, 2);
+                add_decimal(rows, gap, 2);
                 buf_add_byte(rows, '\t');
-                buf_add_decimal(rows, system->estimates[m].p, 3);
+                add_decimal(rows, system->estimates[m].p, 3);
             }
             buf_add_byte(rows, '\n');
         }
+    }
+}
+
+void report_add_verdict(const sayso_evaluation *e, buf *out)
+{
+    if (e->ranking.n < 2 || isnan(evaluation_ranked(e, 0) - evaluation_ranked(e, 1)))
+        return;
+    double gap = fabs(evaluation_ranked(e, 0) - evaluation_ranked(e, 1));
+    bool is_clear = e->n_resamples && e->lead_p < SIGNIFICANCE;
+    add_cell(out, buf_slice(&e->systems.at[e->ranking.at[0]].output->name));
+    buf_add_string(out, gap == 0 ? " ties with " : is_clear ? " beats " : " leads ");
+    add_cell(out, buf_slice(&e->systems.at[e->ranking.at[1]].output->name));
+    if (gap > 0) {
+        buf_add_string(out, " by ");
+        add_decimal(out, gap, 2);
+        buf_add_string(out, " points");
+    }
+    buf_printf(out, " in %s", headings[evaluation_first_metric(e)]);
+    if (gap > 0 && e->n_resamples) {
+        buf_add_string(out, is_clear ? ", which is unlikely to be chance (p = "
+                                     : ", but that may be chance (p = ");
+        add_decimal(out, fmax(e->lead_p, 0.001), 3);
+        buf_add_byte(out, ')');
+    }
+    buf_add_byte(out, '.');
+}
+
+static void add_classes(const sayso_evaluation *e, const system_score *system, buf *rows)
+{
+    bool has_entities = evaluation_has(e, METRIC_ENTITIES);
+    if (system->classes.n < 2)
+        return;
+    buf_printf(rows, "class\twords\terrors%s\n", has_entities ? "\tentities\tright" : "");
+    VEC_EACH (c, system->classes) {
+        buf_printf(rows, "%s\t%" PRIu64 "\t%" PRIu64, c->name, c->n_words, c->n_errors);
+        if (c->n_entities)
+            buf_printf(rows, "\t%" PRIu64 "\t%" PRIu64, c->n_entities, c->n_right_entities);
+        buf_add_byte(rows, '\n');
+    }
+}
+
+static void add_recordings(const sayso_evaluation *e, const system_score *system, buf *rows)
+{
+    if (!system->recordings.n)
+        return;
+    buf_add_string(rows, "recording\twords");
+    for (int m = METRIC_CPWER; m <= METRIC_TCPWER; m++)
+        if (evaluation_has(e, m))
+            buf_printf(rows, "\t%s\terrors", headings[m]);
+    VEC_EACH (r, system->recordings) {
+        buf_add_byte(rows, '\n');
+        add_cell(rows, transcript_text(e->transcripts.at, r->name));
+        buf_printf(rows, "\t%" PRIu64, r->counts.n[COUNT_MEETING_WORDS]);
+        for (int m = METRIC_CPWER; m <= METRIC_TCPWER; m++) {
+            if (!evaluation_has(e, m))
+                continue;
+            buf_add_byte(rows, '\t');
+            add_decimal(rows, counts_metric(&r->counts, (metric)m), 2);
+            buf_printf(rows, "\t%" PRIu64, r->counts.n[metric_shares[m].part]);
+        }
+    }
+    buf_add_byte(rows, '\n');
+}
+
+/* Those that were always right are left to the JSON. */
+static void add_terms(const sayso_evaluation *e, const system_score *system, buf *rows)
+{
+    const key_set *names = &e->scorer->terms.names;
+    for (uint32_t i = 0; i < key_set_size(names); i++) {
+        const uint64_t *n = system->terms[i].n;
+        if (!n[TERM_MISSED] && !n[TERM_INVENTED])
+            continue;
+        buf_add_string(rows, rows->len ? "" : "term\tfound\tmissed\tinvented\n");
+        add_cell(rows, key_set_at(names, i));
+        buf_printf(rows, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\n", n[TERM_FOUND], n[TERM_MISSED],
+                   n[TERM_INVENTED]);
     }
 }
 
@@ -148,11 +237,11 @@ static void add_breakdowns(const sayso_evaluation *e, const system_score *system
         add_figures(e, &system->groups.at[i], rows);
     }
     add_columns(out, rows, 1);
-    if (system->classes.n > 1) {
-        buf_add_string(rows, "class\twords\terrors\n");
-        VEC_EACH (c, system->classes)
-            buf_printf(rows, "%s\t%" PRIu64 "\t%" PRIu64 "\n", c->name, c->n_words, c->n_errors);
-    }
+    add_recordings(e, system, rows);
+    add_columns(out, rows, 1);
+    add_classes(e, system, rows);
+    add_columns(out, rows, 1);
+    add_terms(e, system, rows);
     add_columns(out, rows, 1);
     for (int why = AS_ACCENTS; why < END_EQUIVALENCES; why++)
         if (system->total.n[COUNT_FORGIVEN + why - 1])
@@ -277,6 +366,8 @@ void report_add_table(const sayso_evaluation *e, buf *out)
         }
     }
     add_columns(out, &rows, 1);
+    report_add_verdict(e, &rows);
+    buf_add(&rows, "\n", rows.len > 0);
     VEC_EACH (system, e->systems)
         add_notes(e, system, &rows);
     add_columns(out, &rows, MAX_COLUMNS);

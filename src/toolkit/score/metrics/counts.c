@@ -1,9 +1,20 @@
 /* From counts to rates. */
 #include <math.h>
 
-#include "toolkit/score/scorer.h"
+#include "toolkit/score/metrics/metrics.h"
 
-const char *const metric_names[N_METRICS + 1] = {"wer", "cer", "ser", "mer", "wil", "bleu", "chrf"};
+const char *const metric_names[N_METRICS] = {
+    "wer",      "cer",    "ser",       "mer",         "wil",  "bleu",  "chrf",
+    "entities", "recall", "precision", "punctuation", "case", "cpwer", "tcpwer"};
+
+const share metric_shares[N_METRICS] = {
+    [METRIC_ENTITIES] = {COUNT_RIGHT_ENTITIES, COUNT_ENTITIES, "right_entities", "all_entities"},
+    [METRIC_RECALL] = {COUNT_TERMS_FOUND, COUNT_TERMS, "terms_found", "terms_said"},
+    [METRIC_PRECISION] = {COUNT_TERMS_FOUND, COUNT_TERMS_HEARD, NULL, "terms_heard"},
+    [METRIC_PUNCTUATION] = {COUNT_MARK_ERRORS, COUNT_MARKS, "mark_errors", "marks"},
+    [METRIC_CASE] = {COUNT_CASE_ERRORS, COUNT_CASED_WORDS, "case_errors", "cased_words"},
+    [METRIC_CPWER] = {COUNT_CP_ERRORS, COUNT_MEETING_WORDS, "cpwer_errors", "cpwer_words"},
+    [METRIC_TCPWER] = {COUNT_TCP_ERRORS, COUNT_MEETING_WORDS, "tcpwer_errors", "tcpwer_words"}};
 
 _Static_assert((int)COUNT_FORGIVEN == (int)SAYSO_COUNT_FORGIVEN, "sayso.h gives its place");
 _Static_assert((int)COUNT_END <= (int)SAYSO_N_COUNTS, "sayso_counts holds every statistic");
@@ -64,8 +75,12 @@ double counts_metric(const sayso_counts *counts, metric m)
         return errors ? 100 - percent(hits, n[SAYSO_COUNT_WORDS]) * percent(hits, heard) / 100 : 0;
     case METRIC_BLEU:
         return bleu(n);
-    default:
+    case METRIC_CHRF:
         return chrf(n);
+    default:
+        return n[metric_shares[m].whole]
+                   ? percent(n[metric_shares[m].part], n[metric_shares[m].whole])
+                   : NAN;
     }
 }
 
