@@ -143,17 +143,12 @@ void lines_close(lines *from)
 
 size_t lines_count(slice text)
 {
-    /* A run of fixed length, summed in a byte, is what a compiler turns into vector code. */
-    enum { RUN_BYTES = 128 };
     size_t n = 0;
-    size_t pos = 0;
-    for (; pos + RUN_BYTES <= text.len; pos += RUN_BYTES) {
-        unsigned char in_run = 0;
-        for (size_t i = 0; i < RUN_BYTES; i++)
-            in_run += text.at[pos + i] == '\n';
-        n += in_run;
+    for (size_t pos = 0; pos < text.len; n++) {
+        const char *end = memchr(text.at + pos, '\n', text.len - pos);
+        if (!end)
+            break;
+        pos = (size_t)(end - text.at) + 1;
     }
-    for (; pos < text.len; pos++)
-        n += text.at[pos] == '\n';
     return n;
 }
