@@ -11,7 +11,7 @@
 #include <unicode/uset.h>
 #include <unistd.h>
 
-#include "core/script/script_format.h"
+#include "core/pack/script_format.h"
 #include "core/text/error.h"
 #include "fuzz/fuzz.h"
 

@@ -7,6 +7,7 @@
 #include <unicode/unum.h>
 #include <unicode/upluralrules.h>
 #include <unicode/ustring.h>
+#include <utf8proc.h>
 
 #include "core/text/utf8.h"
 
@@ -25,6 +26,49 @@ const char *cldr_utf8(const UChar *text, int32_t len)
     char *bytes = allocate((size_t)size, 1);
     u_strToUTF8(bytes, size, NULL, text, len, &status);
     return bytes;
+}
+
+const char *cldr_words_in(const UChar *text, int32_t len)
+{
+    int32_t first_digit = len;
+    int32_t last_digit = -1;
+    for (int32_t i = 0; i < len; i++) {
+        if (text[i] >= '0' && text[i] <= '9') {
+            first_digit = first_digit < i ? first_digit : i;
+            last_digit = i;
+        }
+    }
+    buf words = {0};
+    for (int32_t i = 0; i < len;) {
+        bool in_number = i >= first_digit && i <= last_digit;
+        UChar32 c;
+        U16_NEXT(text, i, len, c);
+        bool is_space = u_isUWhiteSpace(c);
+        if (!in_number && u_charType(c) != U_CURRENCY_SYMBOL &&
+            !u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) &&
+            !(is_space && words.len && words.at[words.len - 1] == ' '))
+            buf_add_char(&words, is_space ? ' ' : c);
+    }
+    const char *trimmed = copy_text(trim(slice_of(finish_text(&words))));
+    return (const char *)utf8proc_NFC((const utf8proc_uint8_t *)trimmed);
+}
+
+double cldr_sample_of(const char *locale, const char *category)
+{
+    static const double samples[] = {1, 2, 3, 5, 7, 11, 21, 100, 0, 1000000, 1.5};
+    UErrorCode status = U_ZERO_ERROR;
+    UPluralRules *rules = uplrules_open(locale, &status);
+    double found = -1;
+    for (size_t i = 0; found < 0 && U_SUCCESS(status) && i < COUNT_OF(samples); i++) {
+        UChar keyword[16];
+        char name[16];
+        uplrules_select(rules, samples[i], keyword, COUNT_OF(keyword), &status);
+        u_strToUTF8(name, sizeof name, NULL, keyword, -1, &status);
+        if (U_SUCCESS(status) && is_text(name, category))
+            found = samples[i];
+    }
+    uplrules_close(rules);
+    return found;
 }
 
 /* Soft hyphens and zero-width spaces only show where a long word may break. */

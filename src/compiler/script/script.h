@@ -4,7 +4,7 @@
 #define SAYSO_COMPILER_SCRIPT_SCRIPT_H
 
 #include "compiler/fst/build.h"
-#include "core/script/script_format.h"
+#include "core/pack/script_format.h"
 
 typedef struct script_packer {
 #define X(id, name, type) VEC(type) name; /* NOLINT(bugprone-macro-parentheses) */

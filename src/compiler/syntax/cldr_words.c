@@ -5,41 +5,14 @@
 #include <unicode/udat.h>
 #include <unicode/uloc.h>
 #include <unicode/unumberformatter.h>
-#include <unicode/upluralrules.h>
 #include <unicode/ures.h>
 #include <unicode/ustring.h>
-#include <utf8proc.h>
 
 #include "compiler/cldr/source.h"
 #include "compiler/syntax/grammar.h"
 #include "core/text/utf8.h"
 
 enum { MAX_UNITS = 256 };
-
-const char *cldr_words_in(const UChar *text, int32_t len)
-{
-    int32_t first_digit = len;
-    int32_t last_digit = -1;
-    for (int32_t i = 0; i < len; i++) {
-        if (text[i] >= '0' && text[i] <= '9') {
-            first_digit = first_digit < i ? first_digit : i;
-            last_digit = i;
-        }
-    }
-    buf words = {0};
-    for (int32_t i = 0; i < len;) {
-        bool in_number = i >= first_digit && i <= last_digit;
-        UChar32 c;
-        U16_NEXT(text, i, len, c);
-        bool is_space = u_isUWhiteSpace(c);
-        if (!in_number && u_charType(c) != U_CURRENCY_SYMBOL &&
-            !u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) &&
-            !(is_space && words.len && words.at[words.len - 1] == ' '))
-            buf_add_char(&words, is_space ? ' ' : c);
-    }
-    const char *trimmed = copy_text(trim(slice_of(finish_text(&words))));
-    return (const char *)utf8proc_NFC((const utf8proc_uint8_t *)trimmed);
-}
 
 static const char *name_with(place at, const char *locale, const char *skeleton, double amount)
 {
@@ -55,24 +28,6 @@ static const char *name_with(place at, const char *locale, const char *skeleton,
     unumf_closeResult(result);
     unumf_close(formatter);
     return cldr_words_in(text, len);
-}
-
-double cldr_sample_of(const char *locale, const char *category)
-{
-    static const double samples[] = {1, 2, 3, 5, 7, 11, 21, 100, 0, 1000000, 1.5};
-    UErrorCode status = U_ZERO_ERROR;
-    UPluralRules *rules = uplrules_open(locale, &status);
-    double found = -1;
-    for (size_t i = 0; found < 0 && U_SUCCESS(status) && i < COUNT_OF(samples); i++) {
-        UChar keyword[16];
-        char name[16];
-        uplrules_select(rules, samples[i], keyword, COUNT_OF(keyword), &status);
-        u_strToUTF8(name, sizeof name, NULL, keyword, -1, &status);
-        if (U_SUCCESS(status) && is_text(name, category))
-            found = samples[i];
-    }
-    uplrules_close(rules);
-    return found;
 }
 
 /* The words that two names share, "Dollar" of "US-Dollar" and "Australischer Dollar", or else the

@@ -2,7 +2,7 @@
 #include "core/pack/squeeze.h"
 
 #include "core/pack/pack_bytes.h"
-#include "core/script/script_format.h"
+#include "core/pack/script_format.h"
 
 enum {
     GROUP = 4,

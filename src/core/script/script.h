@@ -3,7 +3,7 @@
 #define SAYSO_CORE_SCRIPT_SCRIPT_H
 
 #include "core/pack/pack.h"
-#include "core/script/script_format.h"
+#include "core/pack/script_format.h"
 
 typedef struct script_pack {
 #define X(id, name, type) const type *name; /* NOLINT(bugprone-macro-parentheses) */

@@ -5,8 +5,8 @@
  * a whole line, and accepts wherever a row's left context, match and right context have just
  * passed. The splitting automaton reads one piece. State 0 is dead, and class 0 is the line break.
  */
-#ifndef SAYSO_CORE_SCRIPT_SCRIPT_FORMAT_H
-#define SAYSO_CORE_SCRIPT_SCRIPT_FORMAT_H
+#ifndef SAYSO_CORE_PACK_SCRIPT_FORMAT_H
+#define SAYSO_CORE_PACK_SCRIPT_FORMAT_H
 
 #include "core/pack/pack_format.h"
 
