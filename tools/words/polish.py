@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Prints lang/pl/words.tsv: the part of speech, gender, animacy and forms of Polish words.
 
-Usage: polish.py SENTENCES...
+Usage: polish.py WORD_LIST SENTENCES...
 
-The facts are SGJP's, from the package morfeusz2. The files say which words matter: Common Voice's
-Polish text, and polish-nouns.txt beside this tool.
+The facts are SGJP's, from the package morfeusz2. SENTENCES say which words matter most: Common
+Voice's Polish text, and polish-nouns.txt beside this tool. WORD_LIST is pl_PL.dic of Debian's
+hunspell-pl, whose rarer nouns teach the endings.
 """
 import importlib
 import sys
@@ -14,7 +15,8 @@ from typing import Any
 
 from slavic_endings import FORMS, Readings, label, print_table, shrink, word_counts
 
-HEAD = """Made by tools/words/polish.py. Words were chosen by their counts in Common Voice (CC0).
+HEAD = """Made by tools/words/polish.py. Words were chosen by their counts in Common Voice (CC0),
+and from the word list of sjp.pl by Marek Futrega (Apache License 2.0).
 The facts are from the Grammatical Dictionary of Polish (SGJP) in Morfeusz 2, under this licence:
 
 """
@@ -41,7 +43,7 @@ def is_usual(entry: Any) -> bool:
             and not any(mark in note for note in notes for mark in OUTDATED))
 
 
-def main(paths: list[str]) -> None:
+def main(word_list: str, paths: list[str]) -> None:
     morfeusz = importlib.import_module("morfeusz2").Morfeusz()
     counts = sum((word_counts(Path(path)) for path in paths), Counter[str]())
     lemmas: dict[str, float] = defaultdict(float)
@@ -55,6 +57,15 @@ def main(paths: list[str]) -> None:
         entries |= {entry[:3] for entry in usual}
     for name in {name for _, name, tag in entries if tag.startswith("subst")}:
         entries |= {entry[:3] for entry in morfeusz.generate(name) if is_usual(entry)}
+    common = {word for word, _, _ in entries}
+    for line in Path(word_list).read_text(encoding="iso-8859-2").splitlines():
+        word, _, flags = line.partition("/")
+        if (flags and word.islower() and len(word) <= 11 and word not in common
+                and not word.endswith(("ć", "y", "i", "nie", "cie", "ość"))):
+            for entry in morfeusz.generate(word):
+                if entry[2].startswith("subst") and is_usual(entry) and entry[0] not in common:
+                    lemmas[entry[1]] = 1
+                    entries.add(entry[:3])
     found = defaultdict(list)
     for word, name, tag in entries:
         kind, forms = reading(tag)
@@ -68,11 +79,16 @@ def main(paths: list[str]) -> None:
         for weight, kind, listed in choices:
             if weight * 5 < choices[0][0]:
                 readings.setdefault(kind, set()).update(listed)
-        labelled[word] = label(readings), 1.0 + min(counts[word], 9)
+        # After a number, only the genitive plural shows that a noun is for men.
+        is_men = len(word) <= 10 and "gen-pl" in readings.get("noun m person", ())
+        shows_gender = any({"nom-sg", "nom-pl"} & forms for forms in readings.values())
+        weight = (1 + min(counts[word], 9) if word in common
+                  else 1 if is_men else 0.34 if shows_gender else 0.08)
+        labelled[word] = label(readings), weight
     print_table(HEAD + morfeusz.dict_copyright(), shrink(labelled, 1))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
-    main(sys.argv[1:])
+    main(sys.argv[1], sys.argv[2:])

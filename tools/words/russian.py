@@ -19,6 +19,7 @@ This is a modified version of Alexander I. Lebedev's spelling dictionary, under 
 
 """
 NOUN_FLAGS = set("FGHIJKNO")
+SHOW_GENDER = {"nom-sg", "gen-sg", "acc-sg"}  # the forms that follow 1 and 2
 MEN = set("мужчина папа дядя дедушка юноша судья коллега староста старшина слуга".split())
 
 # The first ending that fits gives the forms.
@@ -100,10 +101,11 @@ def main(stem: str, sentences: str, licence: str) -> None:
             weight = (1 + seen if is_noun else 1 + counts[word]) if seen else 0.3
             if not flags and seen >= 20:
                 weight *= 10
-            if not seen and is_noun and len(lemma) <= 7 and not forms_of(word, PLURAL, ""):
+            kind, forms = reading(word, lemma, flags)
+            if not seen and is_noun and len(lemma) <= 11 and SHOW_GENDER & set(forms):
                 weight = 1.0
             for spelling in {word, word.replace("ё", "е")}:
-                found[spelling].append((weight, *reading(word, lemma, flags)))
+                found[spelling].append((weight, kind, forms))
     labelled = {}
     for word, entries in found.items():
         entries.sort(reverse=True)
