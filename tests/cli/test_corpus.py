@@ -284,6 +284,14 @@ class Seeing(CorpusTest):
         counts = {c["character"]: (c["before"], c["after"]) for c in report["characters"]}
         self.assertEqual([counts[c] for c in "$é"], [(2, 0), (0, 1)])
 
+    def test_an_example_shows_no_change_but_its_own(self):
+        self.file("a.txt", "one) 'Two, three\n")
+        self.call("corpus", "--steps=fold", "a.txt", "-o", "b.txt", "--report=r.json")
+        changes = {change["name"]: [(e["before"], e["after"].strip()) for e in change["examples"]]
+                   for change in json.loads(self.files()["r.json"])["changes"]}
+        self.assertEqual(changes["punctuation"][0], ("one)", "one"))
+        self.assertEqual(changes["case"], [("Two", "two")])
+
     def test_text_in_the_page_stays_text(self):
         self.call(*self.FLAGS, "--report=r.html")
         page = self.files()["r.html"].decode()

@@ -31,19 +31,37 @@ static void count(stats *s, stats_group *group, stats_example place, slice first
     group->examples[group->n_examples++] = place;
 }
 
-/* A repair is often of one invisible character, so it is shown in its word. */
-static slice in_word(slice text, size_t start, size_t end)
+/* The length of the character at one edge of two parts, if it is the same in both and no space. */
+static size_t shared_neighbour(const slice texts[2], const slice parts[2], bool is_after)
 {
-    slice part = sample_part(text, start, end);
-    size_t first = start = (size_t)(part.at - text.at);
-    size_t last = end = start + part.len;
-    while (first && text.at[first - 1] != ' ' &&
-           (start - first < CONTEXT_BYTES || utf8_is_trail(text.at[first])))
-        first--;
-    while (last < text.len && text.at[last] != ' ' &&
-           (last - end < CONTEXT_BYTES || utf8_is_trail(text.at[last])))
-        last++;
-    return sample_part(text, first, last);
+    int32_t found[2];
+    size_t len = 0;
+    for (size_t side = 0; side < 2; side++) {
+        size_t edge = (size_t)(parts[side].at - texts[side].at) + (is_after ? parts[side].len : 0);
+        size_t pos = edge;
+        if (edge == (is_after ? texts[side].len : 0) ||
+            (edge < texts[side].len && utf8_is_trail(texts[side].at[edge])))
+            return 0;
+        found[side] =
+            is_after ? utf8_next(texts[side].at, &pos) : utf8_previous(texts[side].at, &pos);
+        len = is_after ? pos - edge : edge - pos;
+    }
+    return found[0] == found[1] && found[0] != ' ' ? len : 0;
+}
+
+/* A repair is often of one invisible character, so it is shown in its word. Both sides get the
+ * same context, or the example would show changes that are not this one. */
+static void widen_to_word(const slice texts[2], slice parts[2])
+{
+    for (int is_after = 0; is_after < 2; is_after++) {
+        for (size_t n = 0, len;
+             n < CONTEXT_BYTES && (len = shared_neighbour(texts, parts, is_after)); n += len) {
+            for (size_t side = 0; side < 2; side++) {
+                parts[side].at -= is_after ? 0 : len;
+                parts[side].len += len;
+            }
+        }
+    }
 }
 
 /* Readings are grouped by class, and the changes of clean, fold and scrub by rule. */
@@ -52,7 +70,6 @@ static bool count_change(stats *s, const sayso_span *span, stats_example place, 
 {
     bool by_rule = strcmp(span->class_name, "repair") == 0 || strcmp(span->class_name, "fold") == 0;
     const char *name = by_rule && span->rule ? span->rule : span->class_name;
-    slice (*cut)(slice, size_t, size_t) = by_rule ? in_word : sample_part;
     s->key.len = 0;
     buf_add(&s->key, span->step, strlen(span->step) + 1);
     buf_add_string(&s->key, name);
@@ -61,8 +78,11 @@ static bool count_change(stats *s, const sayso_span *span, stats_example place, 
         (number == s->changes.n &&
          !VEC_PUSH(s->changes, (stats_group){.step = span->step, .name = name})))
         return false;
-    count(s, &s->changes.at[number], place, cut(before, span->in_start, span->in_end),
-          cut(after, span->out_start, span->out_end));
+    slice parts[2] = {sample_part(before, span->in_start, span->in_end),
+                      sample_part(after, span->out_start, span->out_end)};
+    if (by_rule)
+        widen_to_word((slice[]){before, after}, parts);
+    count(s, &s->changes.at[number], place, parts[0], parts[1]);
     return true;
 }
 

@@ -89,7 +89,8 @@ function leaderboard() {
     const several = systems.length > 1;
     return ranking.map((index, rank) => make("div",
         {className: `system${several && index === view.system ? " chosen" : ""}`},
-        make("span", {}, several ? [`${rank + 1}. `, link(() => chooseSystem(index), text(systems[index].name))]
+        make("span", {}, several ? [make("span", {className: "rank"}, `${rank + 1}.`),
+                                    link(() => chooseSystem(index), text(systems[index].name))]
                                  : text(systems[index].name)),
         make("span", {}, `${NAMES[main]} `, make("b", {}, fixed(systems[index][main]))),
         track(scoreBar(systems[index]), top),
