@@ -79,6 +79,10 @@ class Languages(CommandTest):
         self.assertEqual([row["tag"] for row in rows], [line.split()[0] for line in table])
         self.assertIn("en", [row["tag"] for row in rows])
 
+    def test_a_grammar_serves_a_tag_that_starts_otherwise(self):
+        for tag in ("no", "no-NO"):
+            self.assertEqual(self.output("speak", "-l", tag, "-t", "5"), "fem\n")
+
     def test_one_language_shows_its_classes_and_styles(self):
         english = json.loads(self.output("languages", "-l", "EN", "--json"))
         self.assertIn("speak", english["steps"])

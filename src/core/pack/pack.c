@@ -33,9 +33,6 @@ static size_t own_len(const pack_builtin *builtin, const char *tag)
 static size_t served_len(const pack_builtin *builtin, const char *tag)
 {
     size_t len = own_len(builtin, tag);
-    slice first = {tag, strcspn(tag, "-_")};
-    if (!tag[first.len] || !tag_starts_with(builtin->tag, first))
-        return len;
     pack p;
     pack_view(&p, builtin->bytes);
     slice rest = slice_of(pack_string(&p, p.info->other_tags));
@@ -45,6 +42,14 @@ static size_t served_len(const pack_builtin *builtin, const char *tag)
     const char *next = tag[len] ? tag + len + 1 : "";
     bool is_script = strcspn(next, "-_") == 4 && tag_char(*next) >= 'a';
     return is_script && !tag_starts_with(next, slice_of(pack_string(&p, p.info->script))) ? 0 : len;
+}
+
+/* The same, without touching the memory of other languages' packs. */
+static size_t served_by_kin_len(const pack_builtin *builtin, const char *tag)
+{
+    return tag_starts_with(builtin->tag, (slice){tag, strcspn(tag, "-_")})
+               ? served_len(builtin, tag)
+               : 0;
 }
 
 static const pack_builtin *find_longest(const pack_builtin *builtins, const char *tag,
@@ -69,7 +74,8 @@ const pack_builtin *pack_find_among(const pack_builtin *builtins, const char *ta
 
 const pack_builtin *pack_find_builtin(const char *tag)
 {
-    return find_longest(pack_builtins, tag, served_len);
+    const pack_builtin *kin = find_longest(pack_builtins, tag, served_by_kin_len);
+    return kin ? kin : find_longest(pack_builtins, tag, served_len);
 }
 
 bool pack_builtin_speaks(const pack_builtin *builtin)
