@@ -78,12 +78,19 @@ slice scorer_run(sayso_scorer *s, const step_runner *step, slice text)
     return text;
 }
 
+void scorer_recover(sayso_scorer *s)
+{
+    s->failure.status = SAYSO_OK;
+    s->equivalents.patterns.failed = false;
+}
+
 void scorer_forget(sayso_scorer *s)
 {
     if (key_set_size(&s->words) || s->words.failed)
         memset(s->recent, 0, sizeof s->recent);
     key_set_clear(&s->words);
     s->infos.n = s->aligner.edits.n = 0;
+    scorer_recover(s);
 }
 
 static const script *fold_rules(const sayso_scorer *s)

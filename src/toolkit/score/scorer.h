@@ -127,6 +127,9 @@ void step_runner_close(step_runner *step);
 /* Empties the vocabulary, so that the numbers of words mean nothing any more. */
 void scorer_forget(sayso_scorer *s);
 
+/* Puts an earlier call's failure behind it. */
+void scorer_recover(sayso_scorer *s);
+
 /* The output of a step, borrowed until it next runs. A failure is left in s->failure. */
 slice scorer_run(sayso_scorer *s, const step_runner *step, slice text);
 

@@ -1,4 +1,5 @@
 /* The step `transliterate`: choosing the scripts, and finding the words to change. */
+#include <errno.h>
 #include <unicode/uloc.h>
 #include <unicode/uscript.h>
 #include <utf8proc.h>
@@ -35,13 +36,18 @@ typedef struct side {
     char language[ULOC_LANG_CAPACITY]; /* empty unless this is its usual script */
 } side;
 
-/* The code of a script, from a code, an English name or a language's tag. NULL if there is none. */
+/* The code of a script, from a code, an English name or a language's tag. NULL if there is none.
+ * ICU says the same when it has no memory, and only errno tells the two apart. */
 static const char *script_of(const char *name)
 {
+    int before = errno;
     UScriptCode codes[4];
     UErrorCode failure = U_ZERO_ERROR;
     int32_t n = uscript_getCode(name, codes, COUNT_OF(codes), &failure);
-    return U_SUCCESS(failure) && n > 0 ? uscript_getShortName(*codes) : NULL;
+    if (U_FAILURE(failure) || n <= 0)
+        return NULL;
+    errno = before;
+    return uscript_getShortName(*codes);
 }
 
 static bool is_latin(const char *script)
@@ -161,13 +167,16 @@ static sayso_status open_step(const sayso_options *options, void **step, sayso_e
     const char *tag = sayso_options_get(options, "lang");
     const char *from = sayso_options_get(options, "from");
     const char *name = sayso_options_get(options, "to");
+    errno = 0;
     if (!name)
         name = from && is_latin(script_of(from)) ? tag : LATIN_SCRIPT;
     side to = {0};
     sayso_status status = choose_side(&to, name, tag, error);
     if (status == SAYSO_OK)
         status = open_target(t, &to, error);
-    return status == SAYSO_OK ? open_sources(t, &to, options, error) : status;
+    if (status == SAYSO_OK)
+        status = open_sources(t, &to, options, error);
+    return errno == ENOMEM ? error_memory(error) : status;
 }
 
 static void close_step(void *step)

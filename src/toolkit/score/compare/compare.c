@@ -246,7 +246,7 @@ static sayso_status begin(sayso_scorer *s, const utterance *refs, size_t n_refs,
 {
     *out = (sayso_counts){0};
     s->aligner.edits.n = s->pardons.n = s->terms.sightings.n = 0;
-    s->failure.status = SAYSO_OK;
+    scorer_recover(s);
     for (size_t i = 0; i <= n_refs; i++)
         if ((i < n_refs ? refs[i] : hyp).text.len > LIMIT_SCORE_BYTES)
             return error_set(error, SAYSO_ERROR_LIMIT,
@@ -353,7 +353,7 @@ sayso_status sayso_scorer_normalize(sayso_scorer *scorer, sayso_text text, sayso
     sayso_status status = scorer_check_text(text, &checked, error);
     if (status != SAYSO_OK)
         return status;
-    scorer->failure.status = SAYSO_OK;
+    scorer_recover(scorer);
     scorer->line = (slice){0};
     buf_clear(&scorer->text);
     scorer_normalize(scorer, checked, &scorer->text);

@@ -324,6 +324,7 @@ static bool has_other_channels(const transcript *ref, const transcript *hyp)
 sayso_status segments_pair(sayso_scorer *s, transcript *ref, transcript *hyp, sayso_error *error)
 {
     pairing p = {.scorer = s, .ref = ref, .hyp = hyp};
+    scorer_forget(s);
     if (!transcript_sort_times(ref, BY_CHANNEL) || !transcript_sort_times(hyp, BY_CHANNEL) ||
         (has_other_channels(ref, hyp) && (!transcript_sort_times(ref, BY_RECORDING) ||
                                           !transcript_sort_times(hyp, BY_RECORDING))) ||
