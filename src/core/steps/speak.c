@@ -99,10 +99,10 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
         keep_plain(s, &lang->pack, span.start, io);
         if (!span.rule)
             return SAYSO_OK;
-        /* A sign that has no name in the language stays, but is reported. So is the comma of
-         * "1,2", which needs a space after it. */
+        /* A sign that has no name in the language stays, but is reported. So is a mark
+         * between numbers, such as the comma of "1,2", which needs a space after it. */
         bool is_unread = span.rule->is_last_resort &&
-                         (words_have_sign(span.spoken) || ends_with_pause(span.spoken));
+                         (words_have_sign(span.spoken) || !words_have_letter(span.spoken));
         if ((is_unread || !candidate_is_unchanged(&span)) && !language_leaves(lang, span.rule))
             put_span(s, &lang->pack, &span, io);
         keep_plain(s, &lang->pack, span.end, io);
