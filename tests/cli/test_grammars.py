@@ -81,6 +81,13 @@ class Notation(GrammarTest):
         self.assertEqual(self.run_step("speak", "1 an 2 ban 3 an 4 kg an 5 kgs"),
                          "yes an yes ban no an no kg an yes kgs")
 
+    def test_a_rule_may_end_inside_a_word_that_it_joins(self):
+        self.compile("language en\nrule a x\n  match \\d h?\n  joins \\d+ m?\n  say hour\n"
+                     "rule b x\n  match \\d\\d m\n  say minutes\n")
+        self.assertEqual(self.run_step("speak", "3h30m 3h30s 3h 34"), "hour minutes 3h30s hour 34")
+        self.compile("language en\nrule a x\n  match no\n  joins \\w+\n  say number\n")
+        self.assertEqual(self.run_step("speak", "no5 note"), "number 5 note")
+
     def test_a_dot_that_ends_the_sentence_stays(self):
         self.compile("language en\npattern sentence-end = $ | _ \\p{Lu}\\w*\n"
                      "rule a x\n  match etc\\.\n  say and so on\n")

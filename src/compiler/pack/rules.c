@@ -7,7 +7,7 @@ static const char *const keywords[] = {
     "outranks",     "write-after", "write-before",   "write-not-after", "write-not-before",
     "write-except", "write-when",  "write-outranks", "write-needs",     "hint",
     "keep-dot",     "partial",     "last-resort",    "write-only",      "write-keep",
-    "write-joins"};
+    "write-joins",  "joins"};
 
 /* A line of a rule, its keyword apart from the rest. */
 typedef struct clause {

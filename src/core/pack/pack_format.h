@@ -266,7 +266,7 @@ typedef struct pack_pattern {
 
 typedef enum pack_side { PACK_LEFT, PACK_RIGHT, PACK_WHOLE } pack_side;
 
-/* Further values of `negated`, for shapes that only tell `write` what may follow a span. */
+/* Further values of `negated`, for shapes that only tell what may follow a span. */
 enum {
     PACK_CONDITION_JOINS = 2, /* the rest of its last word */
     PACK_CONDITION_LINKS = 3  /* of no rule: what may stand between two parts of one number */

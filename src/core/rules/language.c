@@ -124,6 +124,14 @@ sayso_status language_settle_options(const sayso_options *options, sayso_options
     return status;
 }
 
+static bool has_joins(const pack *p, const pack_guard *guard)
+{
+    for (uint32_t i = 0; i < guard->conditions.n; i++)
+        if (p->conditions[guard->conditions.first + i].negated == PACK_CONDITION_JOINS)
+            return true;
+    return false;
+}
+
 static sayso_status open_for(user_way way, const sayso_options *options, language **out,
                              sayso_error *error)
 {
@@ -139,6 +147,10 @@ static sayso_status open_for(user_way way, const sayso_options *options, languag
         return error_memory(error);
     lang->zero = options_on(options, "native-digits") ? (int32_t)lang->pack.info->native_zero : '0';
     lang->scan = scan_choose();
+    for (uint32_t i = 0; i < lang->pack.counts[PACK_RULES]; i++) {
+        lang->has_joins |= has_joins(&lang->pack, &lang->pack.rules[i].speaking);
+        lang->has_write_joins |= has_joins(&lang->pack, &lang->pack.rules[i].writing);
+    }
     const char *lexicon = sayso_options_get(options, "lexicon");
     status = choose_style(lang, sayso_options_get(options, "style"), error);
     if (status == SAYSO_OK)

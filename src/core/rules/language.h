@@ -10,6 +10,7 @@ typedef struct language {
     pack pack;
     feature_set style; /* each style's chosen value, and every value of the other features */
     int32_t zero;      /* the digits that `write` prints start here */
+    bool has_joins, has_write_joins; /* some rule may end inside a word */
     pattern_cache *patterns;
     scan_function *scan;
     user_lexicon *lexicon; /* or NULL */

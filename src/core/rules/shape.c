@@ -309,6 +309,8 @@ const pack_condition *shape_failed_condition(shape_matcher *m, const pack_guard 
 {
     const pack_condition *c = m->pack->conditions + guard->conditions.first;
     for (uint32_t i = 0; i < guard->conditions.n; i++, c++) {
+        if (c->negated == PACK_CONDITION_JOINS)
+            continue;
         size_t len;
         bool matches = c->side == PACK_WHOLE ? shape_is_whole(m, c->shape, written, PACK_NONE)
                                              : is_beside(m, c->shape, c->side,

@@ -18,7 +18,7 @@ typedef struct collector {
     classifier *c;
     const pack *pack;
     size_t pos;
-    bool last_resort, cuts_number; /* of the matches that are being collected */
+    bool last_resort, cuts_number, cuts_word; /* of the matches that are being collected */
     bool is_done;
     sayso_error *error;
 } collector;
@@ -150,6 +150,26 @@ static bool is_preferred(const classifier *c, const pack_rule *rule)
                         slice_of(pack_string(&c->lang->pack, rule->class_name)));
 }
 
+/* Whether a rule's `joins` lets it end inside a word. It never parts two digits, nor a word that
+ * the scanner would pass. */
+static bool is_joined(classifier *c, const candidate *k)
+{
+    const pack *p = &c->lang->pack;
+    const pack_rule *rule = k->rule;
+    size_t end = k->end;
+    const pack_condition *condition = p->conditions + rule->speaking.conditions.first;
+    size_t len;
+    if (pack_flags_before(p, c->shapes.text, end) & pack_flags_at(p, c->shapes.text, end) &
+            PACK_CHAR_DIGIT ||
+        scan_cuts_word(p, c->shapes.text, k->start, end))
+        return false;
+    for (uint32_t i = 0; i < rule->speaking.conditions.n; i++, condition++)
+        if (condition->negated == PACK_CONDITION_JOINS &&
+            shape_is_beside(&c->shapes, condition->shape, PACK_RIGHT, end, &len))
+            return true;
+    return false;
+}
+
 static inline bool is_wanted(const collector *l, const candidate *k, preference pass)
 {
     const classifier *c = l->c;
@@ -177,7 +197,7 @@ static inline sayso_status collect_rules(collector *l, rule_list rules, size_t e
     bool keeps_losers = c->depth == CLASSIFY_ALL && !l->last_resort;
     while (!l->is_done && rules.at < rules.end) {
         k.rule = &l->pack->rules[*rules.at++];
-        if (!is_wanted(l, &k, pass))
+        if (!is_wanted(l, &k, pass) || (l->cuts_word && !is_joined(c, &k)))
             continue;
         sayso_status status = judge(c, &k, pass);
         if (status != SAYSO_OK)
@@ -210,7 +230,7 @@ static sayso_status collect_last_resorts(collector *l, size_t *left, size_t end)
 {
     const classifier *c = l->c;
     sayso_status status = SAYSO_OK;
-    l->cuts_number = false;
+    l->cuts_number = l->cuts_word = false;
     while (status == SAYSO_OK && *left && !l->is_done && !c->n_said &&
            l->pos + c->matches.at[*left - 1].len > end)
         status = collect_length(l, left, true);
@@ -225,7 +245,8 @@ sayso_status candidates_collect(classifier *c, size_t pos, bool only_last_resort
     sayso_status status = SAYSO_OK;
     for (size_t left = only_last_resorts ? 0 : c->matches.n; left && !l.is_done;) {
         size_t end = pos + c->matches.at[left - 1].len;
-        if (end == pos || pack_inside_word(l.pack, c->shapes.text, end)) {
+        bool cuts_word = end > pos && pack_inside_word(l.pack, c->shapes.text, end);
+        if (end == pos || (cuts_word && !c->lang->has_joins)) {
             left--;
             continue;
         }
@@ -233,6 +254,7 @@ sayso_status candidates_collect(classifier *c, size_t pos, bool only_last_resort
         if (cuts && (status = collect_last_resorts(&l, &last_resorts_left, end)) != SAYSO_OK)
             return status;
         l.cuts_number = cuts;
+        l.cuts_word = cuts_word;
         if (!l.is_done && (status = collect_length(&l, &left, false)) != SAYSO_OK)
             return status;
     }

@@ -54,13 +54,10 @@ static void make_words(const pack *p, slice text, char *words)
 
 static void learn_language(hearer *h, const pack *p)
 {
-    h->has_joins = false;
     h->link_shape = 0;
-    for (uint32_t i = 0; i < p->counts[PACK_CONDITIONS]; i++) {
-        h->has_joins |= p->conditions[i].negated == PACK_CONDITION_JOINS;
+    for (uint32_t i = 0; i < p->counts[PACK_CONDITIONS]; i++)
         if (p->conditions[i].negated == PACK_CONDITION_LINKS)
             h->link_shape = p->conditions[i].shape;
-    }
 }
 
 void hearer_begin(hearer *h, const language *lang, slice text, bool final)
@@ -151,7 +148,8 @@ static pack_word look_up(const hearer *h, size_t start, size_t *end)
     *end = start;
     pack_word word = *take_word(p, buf_slice(&h->words), end);
     uint64_t head = ascii_load(h->words.at + start);
-    for (size_t len = 1; h->has_joins && len < sizeof head && start + len < *end; len++) {
+    for (size_t len = 1; h->lang->has_write_joins && len < sizeof head && start + len < *end;
+         len++) {
         if (utf8_is_trail(h->words.at[start + len]))
             continue;
         const pack_word *part = entry_of(p, head, len);
@@ -216,7 +214,7 @@ static bool read_batch(hearer *h, size_t pos)
     const pack *p = &h->lang->pack;
     slice words = buf_slice(&h->words);
     if (!VEC_RESERVE(h->batch, BATCH_BYTES + LIMIT_SPAN_BYTES) ||
-        (h->has_joins && !VEC_RESERVE(h->joined, BATCH_BYTES + LIMIT_SPAN_BYTES)))
+        (h->lang->has_write_joins && !VEC_RESERVE(h->joined, BATCH_BYTES + LIMIT_SPAN_BYTES)))
         return false;
     size_t n = 0;
     h->batch_end = pos + BATCH_BYTES;
@@ -226,7 +224,7 @@ static bool read_batch(hearer *h, size_t pos)
         h->batch.at[n++].entry = take_word(p, words, &pos);
         pos += words.at[pos] == ' ';
     }
-    for (size_t i = 0; h->has_joins && i < n; i++) {
+    for (size_t i = 0; h->lang->has_write_joins && i < n; i++) {
         h->joined.at[i] = look_up(h, h->batch.at[i].start, &pos);
         h->batch.at[i].entry = &h->joined.at[i];
     }

@@ -65,9 +65,8 @@ typedef struct hearer {
     buf words;             /* the text in lower case with plain spaces, byte for byte as long */
     VEC(heard_need) needs; /* for each rule */
     VEC(pack_word) joined; /* the entries of the batch, if spans may end inside words */
-    bool has_joins;
-    uint32_t link_shape;        /* of the pattern `number-link`, or 0 */
-    VEC(heard_word) batch;      /* the words being worked through */
+    uint32_t link_shape;   /* of the pattern `number-link`, or 0 */
+    VEC(heard_word) batch; /* the words being worked through */
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
     size_t in_sight; /* a span that starts before this has all that it could take or look at */
     size_t stop;     /* no span goes past this */

@@ -259,7 +259,7 @@ static bool is_joined(const parse *s, size_t end)
     pack_range range = s->rule->writing.conditions;
     const pack_condition *c = h->lang->pack.conditions + range.first;
     size_t len;
-    for (uint32_t i = 0; h->has_joins && i < range.n; i++, c++)
+    for (uint32_t i = 0; h->lang->has_write_joins && i < range.n; i++, c++)
         if (c->negated == PACK_CONDITION_JOINS &&
             shape_is_beside(&h->shapes, c->shape, PACK_RIGHT, end, &len))
             return true;
