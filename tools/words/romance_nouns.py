@@ -24,6 +24,11 @@ DETERMINERS = {
            "uma da na pela numa minha sua nossa nesta nessa alguma nenhuma",
            "os dos aos pelos uns meus seus nossos alguns muitos vários dois",
            "as das nas pelas umas minhas suas nossas algumas muitas várias duas"),
+    # French plural determiners show no gender, so the plurals come from the singulars.
+    "fr": ("un du au ce cet aucun", "une cette ma sa ta aucune de_la à_la dans_la sur_la par_la",
+           "tous_les certains", "toutes_les certaines"),
+    "it": ("il un uno del nel dal sul al quel", "una della nella dalla sulla alla",
+           "i dei nei dai sui ai degli negli agli", "delle nelle dalle sulle alle"),
 }
 
 # A singular's ending and its plural's; the first that fits counts.
@@ -32,6 +37,9 @@ PLURALS = {
            ("o", "os"), ("d", "des"), ("l", "les"), ("r", "res")),
     "pt": (("ção", "ções"), ("são", "sões"), ("ão", ""), ("m", "ns"), ("al", "ais"), ("a", "as"),
            ("e", "es"), ("o", "os"), ("r", "res"), ("z", "zes")),
+    "fr": (("eau", "eaux"), ("eu", "eux"), ("al", "aux"), ("s", "s"), ("x", "x"), ("z", "z"),
+           ("", "s")),
+    "it": (),
 }
 
 # A feminine noun with a stressed first a takes a masculine article in Spanish: el agua.
@@ -40,13 +48,18 @@ MISLEADING = {"es": re.compile(r"h?[aá]\w*[ae]")}
 AGREEMENT = 0.8
 
 
+def fits_number(language: str, word: str, reading: str) -> bool:
+    """Italian alone does not make its plurals with s."""
+    return language == "it" or word.endswith("s") == reading.endswith("other")
+
+
 def count_readings(language: str, text: str) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     misleading = MISLEADING.get(language)
     for reading, determiners in zip(READINGS, DETERMINERS[language]):
         either = determiners.replace(" ", "|").replace("_", " ")
         for word in re.findall(rf"\b(?i:{either}) (?=([^\W\d_]{{3,}})\b)", text):
-            if not word.islower() or word.endswith("s") != reading.endswith("other"):
+            if not word.islower() or not fits_number(language, word, reading):
                 continue
             if not (reading == "masculine one" and misleading and misleading.fullmatch(word)):
                 counts[word][reading] += 1
@@ -96,7 +109,7 @@ def main() -> None:
     print("# Made by tools/words/romance_nouns.py from Mozilla Common Voice (CC0).")
     for reading in READINGS:
         group = sorted(word for word in words if words[word] == reading and word not in listed
-                       and not against_its_ending(word, reading))
+                       and (args.language == "fr" or not against_its_ending(word, reading)))
         for line in textwrap.wrap(" ".join(group), 100):
             print(f"{line}\t{reading} counting")
 
