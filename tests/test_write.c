@@ -135,8 +135,11 @@ static bool sounds_like(const trial *t, int64_t n, int64_t first, int64_t second
         return true;
     if (first < 100 && second / 100 == 1 && n == (first - 1) * 100 + second)
         return true; /* "fourteen", "hundred sixty" */
-    if (first % 1000 == 0 && second < 1000 && n == first + second)
-        return true; /* but for a comma or an "and" */
+    for (int64_t scale = 100; scale <= 1000; scale *= 10)
+        if (first % scale == 0 && second < scale && n == first + second)
+            return true; /* but for a comma, an "and" or a joint: "cento", "otto" is "centotto" */
+    if (first % 100 == 4 && second / 20 == 1 && n == first + 56 + second)
+        return true; /* "quatre", "vingt-six" */
     buf both = {0};
     buf_printf(&both, "%s%s", formatted(t->speller, first).at, formatted(t->speller, second).at);
     bool does = is_same_but_for_breaks(formatted(t->speller, n).at, buf_string(&both));
