@@ -3,9 +3,22 @@
 
 #include "core/text/ascii.h"
 
-#if defined(__x86_64__) && !defined(SAYSO_PORTABLE)
-#define HAVE_AVX2_SCANNER
+#if defined(SAYSO_PORTABLE)
+#define SCANNER scan_portable
+#elif defined(__x86_64__)
 #include <immintrin.h>
+#define SCANNER (has_avx2() ? scan_vectors : scan_portable)
+#define VECTORS __attribute__((target("avx2,bmi,bmi2")))
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define SCANNER scan_vectors
+#define VECTORS
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define SCANNER scan_vectors
+#define VECTORS
+#else
+#define SCANNER scan_portable
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -94,11 +107,18 @@ size_t scan_portable(const pack *p, slice text, size_t pos, bool ends_line)
     return scan(p, text, pos, ends_line, portable_masks);
 }
 
-#ifdef HAVE_AVX2_SCANNER
-#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
+/* Each kind of processor has its own in_range(): a bit for each byte that is one of the n from
+ * `first`. */
+#ifdef VECTORS
+#if defined(__x86_64__)
+static bool has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
+}
 
-/* Moves the n bytes from `first` to the bottom of the signed range, so one comparison does. */
-AVX2 INLINE uint64_t avx2_range(const char *block, int first, int n)
+/* Moves those bytes to the bottom of the signed range, so one comparison does. */
+VECTORS INLINE uint64_t in_range(const char *block, int first, int n)
 {
     uint64_t bits = 0;
     for (unsigned i = 0; i < BLOCK; i += sizeof(__m256i)) {
@@ -109,28 +129,48 @@ AVX2 INLINE uint64_t avx2_range(const char *block, int first, int n)
     }
     return bits;
 }
-
-AVX2 INLINE masks avx2_masks(const char *block)
+#elif defined(__aarch64__)
+/* Each byte keeps its own bit of eight, and adding neighbours three times gathers them. */
+INLINE uint64_t in_range(const char *block, int first, int n)
 {
-    return (masks){avx2_range(block, 'a', 26), avx2_range(block, 'A', 26),
-                   avx2_range(block, 0xC4, 2), avx2_range(block, 0xC3, 1),
-                   avx2_range(block, 0x97, 1) | avx2_range(block, 0xB7, 1)};
+    uint8x16_t own_bit = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+    uint8x16_t parts[BLOCK / sizeof own_bit];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        uint8x16_t bytes = vld1q_u8((const uint8_t *)block + i * sizeof bytes);
+        uint8x16_t moved = vsubq_u8(bytes, vdupq_n_u8((uint8_t)first));
+        parts[i] = vandq_u8(vcltq_u8(moved, vdupq_n_u8((uint8_t)n)), own_bit);
+    }
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8(parts[0], parts[1]), vpaddq_u8(parts[2], parts[3]));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+}
+#else
+INLINE uint64_t in_range(const char *block, int first, int n)
+{
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < BLOCK; i += sizeof(v128_t)) {
+        v128_t moved = wasm_i8x16_sub(wasm_v128_load(block + i), wasm_u8x16_splat((uint8_t)first));
+        bits |= (uint64_t)wasm_i8x16_bitmask(wasm_u8x16_lt(moved, wasm_u8x16_splat((uint8_t)n)))
+                << i;
+    }
+    return bits;
+}
+#endif
+
+VECTORS INLINE masks vector_masks(const char *block)
+{
+    return (masks){in_range(block, 'a', 26), in_range(block, 'A', 26), in_range(block, 0xC4, 2),
+                   in_range(block, 0xC3, 1), in_range(block, 0x97, 1) | in_range(block, 0xB7, 1)};
 }
 
-AVX2 static size_t scan_avx2(const pack *p, slice text, size_t pos, bool ends_line)
+VECTORS static size_t scan_vectors(const pack *p, slice text, size_t pos, bool ends_line)
 {
-    return scan(p, text, pos, ends_line, avx2_masks);
+    return scan(p, text, pos, ends_line, vector_masks);
 }
 #endif
 
 scan_function *scan_choose(void)
 {
-#ifdef HAVE_AVX2_SCANNER
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2"))
-        return scan_avx2;
-#endif
-    return scan_portable;
+    return SCANNER;
 }
 
 bool scan_cuts_word(const pack *p, slice text, size_t start, size_t end)
