@@ -65,7 +65,7 @@ CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all always core install uninstall deb run test test-all test-programs asan asan-programs \
     tsan tsan-programs portable-programs further-checks lint bench python wheel stage-wheel fuzz \
-    fuzz-programs spark test-spark bench-spark clean
+    fuzz-programs spark test-spark bench-spark js playground test-js clean
 .DELETE_ON_ERROR:
 
 MANUALS := $(BUILD)/sayso.1 $(BUILD)/sayso.bash $(BUILD)/sayso.zsh
@@ -296,6 +296,32 @@ stage-wheel: all $(PYTHON_EXTENSION)
 	$(MAKE) install DESTDIR='$(STAGE)' PREFIX=/prefix LIBDIR=/prefix/lib
 	cp $(PYTHON_EXTENSION) '$(STAGE)'
 
+# ---- JavaScript ----
+
+# What the ports fetch: zig, the libraries' sources and the tools from npm.
+TOOLS ?= $(BUILD)/tools
+PORT = $(MAKE) --no-print-directory -s -f tools/ports/core.mk BUILD=$(BUILD) TOOLS=$(TOOLS) \
+    WERROR=$(WERROR)
+NODE_MODULES := $(TOOLS)/node/node_modules
+
+$(NODE_MODULES)/.package-lock.json: tools/ports/package.json tools/ports/package-lock.json
+	@mkdir -p $(TOOLS)/node && cp $^ $(TOOLS)/node
+	npm ci --prefix $(TOOLS)/node --silent --no-audit --no-fund --ignore-scripts
+
+js:
+	@tools/install-packages.sh js
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) all $(NODE_MODULES)/.package-lock.json
+	+@$(PORT) TARGET=wasm32-wasi $(BUILD)/ports/wasm32-wasi/sayso.wasm
+	@python3 -B tools/ports/js_package.py $(BUILD) $(TOOLS)
+
+PORT_NUMBER ?= 8000
+playground: js
+	python3 -m http.server --bind 127.0.0.1 --directory $(BUILD)/playground $(PORT_NUMBER)
+
+test-js: js
+	@tools/install-packages.sh test-js
+	@$(RUN_CHECKS) --js $(BUILD) --node-modules $(NODE_MODULES)
+
 # ---- Trying and testing ----
 
 # The text reaches the shell through the environment, unexpanded, so that "$5" stays "$5".
@@ -361,6 +387,7 @@ test:
 test-all: test
 	@tools/install-packages.sh test-all
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) further-checks
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) test-js
 	@$(MAKE) --no-print-directory -s test-spark
 
 # A recipe is expanded before it runs, so what asks pkg-config or Python cannot stand in `test-all`.

@@ -347,6 +347,26 @@ def python(bench: Bench) -> Rows:
          bench.lang, bench.texts[0], str(bench.runs)], env=ENV))
 
 
+IN_NODE = """import { readFileSync } from "node:fs";
+const [address, lang, path] = process.argv.slice(1);
+const language = await (await import(address)).load(lang), text = readFileSync(path, "utf8");
+const now = () => performance.now();
+const times = [0, 0, 0, 0].map(() => -now() + (language.speak(text), now()));
+console.log(Math.min(...times) / 1000);"""
+
+
+def webassembly(bench: Bench) -> Rows:
+    """speak in Node, from string to string, beside the command. `make js` builds the package."""
+    package, path = Path(bench.sayso).resolve().parent / "js/index.js", bench.texts[0]
+    if package.exists():
+        native = bench.seconds(bench.speak(path, "-j", "1"))
+        seconds = float(subprocess.check_output(
+            ["node", "--input-type=module", "-e", IN_NODE, package.as_uri(), bench.lang, path]))
+        for name, time_taken in (("sayso -j 1", native), ("Node", seconds)):
+            yield {"program": name, "MB/s": f"{path.stat().st_size / MB / time_taken:.0f}",
+                   "time": f"{time_taken / native:.2f}x"}
+
+
 AWKWARD = {"digits": "1234567890", "marks": "\u0301\u0323", "1.1.1.": "1.", "brackets": "([{",
            "a/a/a/": "a/", "number words": "twenty one hundred and ", "quotes": "\"'", "<": "<",
            "*_": "*_", "addresses": "http://a.com/" + "4f07a91c-" * 100 + " "}
@@ -423,8 +443,8 @@ slowest chain, and its time over that of one a tenth as long."""
 
 
 SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth,
-                                           stream, lexicon, respell, titles, python, awkward,
-                                           chains]
+                                           stream, lexicon, respell, titles, python,
+                                           webassembly, awkward, chains]
 
 
 def print_table(rows: list[dict[str, str]]) -> None:

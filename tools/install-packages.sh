@@ -17,13 +17,16 @@ tests="libcmocka-dev libfst-tools espeak-ng"
 further="clang-format clang-tidy shellcheck flake8 mypy clang libclang-rt-dev"
 further="$further groff-base zsh python3-venv git"
 further="$further sctk ffmpeg python3-srt python3-webvtt"
+js="python3 nodejs npm dpkg-dev debian-archive-keyring"
 case "${1:-}" in
 build) wanted=$build ;;
 wheel) wanted="$build $wheel" ;;
+js) wanted="$build $js" ;;
+test-js) wanted="$build $js chromium" ;;
 test) wanted="$build python3 python3-dev $tests" ;;
 test-all) wanted="$build $wheel $tests $further" ;;
 *)
-    echo "usage: $0 [--check] build|wheel|test|test-all" >&2
+    echo "usage: $0 [--check] build|wheel|js|test|test-js|test-all" >&2
     exit 2
     ;;
 esac
@@ -61,6 +64,9 @@ is_present() {
     python3-venv) "${PYTHON:-python3}" -c 'import ensurepip' ;;
     libclang-rt-dev) ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.fuzzer* >/dev/null ;;
     python3-srt | python3-webvtt) /usr/bin/python3 -c "import ${1#python3-}" ;;
+    nodejs) has node ;;
+    dpkg-dev) has dpkg-source || ! has apt-get ;;
+    debian-archive-keyring) [ -f /usr/share/keyrings/debian-archive-keyring.gpg ] || ! has apt-get ;;
     groff-base) has groff ;;
     libfst-tools) has farinfo ;;
     *) has "$1" ;;

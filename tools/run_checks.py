@@ -121,6 +121,14 @@ def fuzzing(build: Path) -> Iterator[Check]:
         yield Check(f"fuzz: {target}", [*command, target])
 
 
+def javascript(build: Path, node_modules: Path) -> Iterator[Check]:
+    env = {"SAYSO_BUILD": str(build), "NODE_PATH": str(node_modules.resolve())}
+    for script in files("tests/js/*.test.mjs"):
+        yield Check(script, ["node", "--test-reporter=tap", script], count_tap, env)
+    yield Check("eslint", [str(node_modules / ".bin/eslint"), "--max-warnings=0", "--config",
+                           "tools/ports/eslint.config.cjs", "src", "tests", "tools"], env=env)
+
+
 def linters(compiler_flags: list[str], only: list[str]) -> Iterator[Check]:
     def chosen(*patterns: str) -> list[str]:
         return [path for path in files(*patterns) if not only or path in only]
@@ -159,6 +167,9 @@ def main() -> int:
                         help="test the Python package of this build")
     parser.add_argument("--fuzz", type=Path, metavar="BUILD",
                         help="run the short pass of this build's fuzzer, and its kept findings")
+    parser.add_argument("--js", type=Path, metavar="BUILD",
+                        help="test and lint the JavaScript package of this build")
+    parser.add_argument("--node-modules", type=Path, metavar="FOLDER", help="the tools for --js")
     args = parser.parse_args()
     checks = list(unittests(args.install, "tests/install")) if args.install else []
     if args.python:
@@ -170,6 +181,8 @@ def main() -> int:
         checks += [check for check in tests(args.threads) if check.name.endswith(THREAD_TESTS)]
     if args.fuzz:
         checks += fuzzing(args.fuzz)
+    if args.js:
+        checks += javascript(args.js, args.node_modules)
     if args.lint is not None:
         checks += linters(shlex.split(args.lint), args.file)
     if args.only:

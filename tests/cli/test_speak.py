@@ -14,7 +14,7 @@ class Readme(CommandTest):
         self.assertGreaterEqual(len(examples), 4)
         for command, result in examples:
             self.assertEqual(self.output(*shlex.split(command)), result + "\n")
-        self.assertEqual(set(re.findall(r"\(docs/(.*?)\)", readme)),
+        self.assertEqual(set(re.findall(r"\(docs/(\S*?\.md)", readme)),
                          {page.name for page in (ROOT / "docs").glob("*.md")})
 
 

@@ -87,6 +87,8 @@ class Languages(CommandTest):
         english = json.loads(self.output("languages", "-l", "EN", "--json"))
         self.assertIn("speak", english["steps"])
         self.assertIn("money", english["classes"])
+        taiwan = json.loads(self.output("languages", "-l", "zh-TW", "--json"))
+        self.assertIn("zh-TW", taiwan["serves"])
         details = self.output("languages", "-l", "en")
         self.assertIn("money", details)
         for name, values in english["styles"].items():
