@@ -80,7 +80,8 @@ static int64_t take_myriad(const char **at)
     static const struct {
         const char *word;
         int64_t scale;
-    } myriads[] = {{"万", 10000}, {"萬", 10000}, {"亿", 100000000}, {"億", 100000000}};
+    } myriads[] = {{"万", 10000}, {"萬", 10000},      {"亿", 100000000}, {"億", 100000000},
+                   {"만", 10000}, {"억 ", 100000000}, {"억", 100000000}};
     for (size_t i = 0; i < COUNT_OF(myriads); i++) {
         size_t len = strlen(myriads[i].word);
         if (strncmp(*at, myriads[i].word, len) == 0) {
