@@ -364,6 +364,10 @@ static void try_each_allocation(void **state)
 /* None has Chinese or Thai for ICU's dictionaries to split, since that code ignores a failure. */
 static const trial trials[] = {
     {"speak and write", run_steps, "speak,write", "keep-classes=date", MONEY, NULL},
+    {"dictation", run_steps, "write", "dictation=true drop-fillers=true expect=code",
+     "Um, b two comma ten new line", NULL},
+    {"a ctm", run_job, "write", "output=out/a", "w.ctm", NULL},
+    {"Whisper's JSON", run_job, "write", "output=out/a", "w.json", NULL},
     {"explain", run_steps, "explain", "style=and=yes", "St. 5 kg", NULL},
     {"readings", run_steps, "readings", "", "Café {105} or $2.", NULL},
     {"a lattice", run_steps, "readings", "fst=true", "Café 105 or $2.", NULL},
@@ -468,6 +472,8 @@ static const char *const files[][2] = {
                    "layer sizes\n<far> = <n> -> <n> m\nlayer commands\ngo = GO <far> [<to>]\n"},
     {"r.stm", "f a ann 0 2 { x / y } z\nf a bob 2 4 p q\n"},
     {"h.ctm", "f a 0 1 y\nf a 3 1 q\n"},
+    {"w.ctm", "f a 0 1 ten\nf a 1 1 percent\n"},
+    {"w.json", "{\"text\":\"ten\",\"words\":[{\"word\":\"ten\"},{\"word\":\"percent\"}]}\n"},
     {"e.tsv", "p q\tq\n"},
     {"e.glm", ";; rules\nx => { x / w } / [ ] __ [ ]\n"},
     {"r.trn", "a (b) c (u1)\n"},

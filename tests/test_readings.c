@@ -100,6 +100,8 @@ static size_t count_failures(const char *tag)
     glob_t files = {0};
     (void)glob(pattern, 0, NULL, &files); /* a language made from CLDR has none */
     for (size_t i = 0; i < files.gl_pathc; i++) {
+        if (strstr(files.gl_pathv[i], "dictation"))
+            continue; /* "a as in apple" is heard, but it is no reading of "A" */
         sayso_reader *reader;
         assert_ok(sayso_reader_open(files.gl_pathv[i], NULL, &reader, NULL));
         for (slice row; sayso_reader_next(reader, &row.at, &row.len, NULL) == SAYSO_OK && row.at;)

@@ -361,6 +361,66 @@ static void runs_are_divided_alike_in_any_chunking(void **state)
     runner_free(write);
 }
 
+/* The words of every kind of span, so that each is left undecided at some cut. */
+static void every_mode_streams_as_it_writes(void **state)
+{
+    (void)state;
+    static const char *const pieces[] = {
+        "one ",     "five ",      "oh ",      "twenty-", "twelve ",   "fifty ",   "hundred ",
+        "double ",  "dollars ",   "point ",   "at ",     "dot ",      "com ",     "kim ",
+        "b ",       "as in boy ", "um ",      "Uh, ",    "comma ",    "period",   "new line ",
+        "unquote ", "of ",        "code is ", "born ",   "email is ", "slash ",   "my team ",
+        "street ",  "milligrams", ", ",       ". ",      " ",         "[noise] ", "é",
+        "\n",       NULL};
+    static const char *const kinds[] = {NULL,   "telephone", "email",  "code",
+                                        "date", "money",     "address"};
+    uint64_t seed = chosen_seed();
+    buf words = {0};
+    file_write("team.tsv", BYTES("Team\tmy team\n5-B\tfive b\n"));
+    for (size_t i = 0; i < 2 * COUNT_OF(kinds); i++) {
+        const char *on = i % 2 ? "true" : "false";
+        sayso_options *options = options_of("dictation", on, "drop-fillers", on, NULL);
+        assert_ok(sayso_options_set(options, "expect", kinds[i / 2], NULL));
+        assert_ok(sayso_options_set(options, "lexicon", i % 3 ? NULL : "team.tsv", NULL));
+        runner write = runner_new("write", options);
+        for (int round = 0; round < 100; round++) {
+            buf_clear(&words);
+            random_text(&seed, pieces, 40, &words);
+            runner_check_stream(write, buf_slice(&words), "write");
+        }
+        runner_free(write);
+    }
+    buf_free(&words);
+}
+
+static void a_stream_holds_back_a_few_words(void **state)
+{
+    (void)state;
+    enum { MOST_WORDS = 4 };
+    slice said = BYTES("so i paid twenty five dollars for it on march third and then one of them "
+                       "called me at five thirty to say that it was ready for me ");
+    runner write =
+        runner_new("write", options_of("dictation", "true", "drop-fillers", "true", NULL));
+    buf out = {0};
+    for (size_t i = 0; i < said.len; i++) {
+        assert_ok(sayso_feed(write.result, said.at + i, 1, NULL));
+        buf_add_string(&out, sayso_result_text(write.result, NULL));
+        slice rest = {said.at, i + 1};
+        buf whole = {0};
+        runner plain = runner_new("write", NULL);
+        buf_add_string(&whole, runner_run(plain, rest).at);
+        size_t n_held = 0;
+        for (size_t j = out.len + 1; j < whole.len; j++)
+            n_held += whole.at[j] == ' ';
+        assert_in_range(n_held, 0, MOST_WORDS);
+        runner_free(plain);
+        buf_free(&whole);
+    }
+    assert_non_null(strstr(buf_string(&out), "$25 for it on March 3 and"));
+    buf_free(&out);
+    runner_free(write);
+}
+
 static void a_run_too_long_to_divide_stays_as_words(void **state)
 {
     (void)state;
@@ -380,7 +440,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_that_icu_spells_come_back_or_stay_words),
         cmocka_unit_test(runs_are_divided_alike_in_any_chunking),
+        cmocka_unit_test(every_mode_streams_as_it_writes),
+        cmocka_unit_test(a_stream_holds_back_a_few_words),
         cmocka_unit_test(a_run_too_long_to_divide_stays_as_words),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -7,7 +7,7 @@ static const char *const keywords[] = {
     "outranks",     "write-after", "write-before",   "write-not-after", "write-not-before",
     "write-except", "write-when",  "write-outranks", "write-needs",     "hint",
     "keep-dot",     "partial",     "last-resort",    "write-only",      "write-keep",
-    "write-joins",  "joins"};
+    "write-joins",  "joins",       "write-without",  "write-mode",      "write-attach"};
 
 /* A line of a rule, its keyword apart from the rest. */
 typedef struct clause {
@@ -103,9 +103,13 @@ static pack_guard pack_guard_of(packer *p, const draft *r, const char *prefix)
         const char *keyword;
         pack_side side;
         uint32_t negated;
-    } kinds[] = {{"after", PACK_LEFT, false},    {"before", PACK_RIGHT, false},
-                 {"not-after", PACK_LEFT, true}, {"not-before", PACK_RIGHT, true},
-                 {"except", PACK_WHOLE, true},   {"joins", PACK_RIGHT, PACK_CONDITION_JOINS}};
+    } kinds[] = {{"after", PACK_LEFT, false},
+                 {"before", PACK_RIGHT, false},
+                 {"not-after", PACK_LEFT, true},
+                 {"not-before", PACK_RIGHT, true},
+                 {"except", PACK_WHOLE, true},
+                 {"joins", PACK_RIGHT, PACK_CONDITION_JOINS},
+                 {"without", PACK_RIGHT, PACK_CONDITION_WITHOUT}};
     pack_guard guard = {.conditions.first = (uint32_t)p->conditions.n};
     VEC_EACH (c, r->clauses) {
         line l = c->rest;
@@ -202,6 +206,28 @@ static uint32_t keep_dot_of(packer *p, const draft *r)
     return d ? request_shape(p, d->at, "{sentence-end}", PACK_RIGHT) : 0;
 }
 
+/* A bit for each name in the lines with this keyword, by its place among `names`. */
+static uint32_t bits_named(const draft *r, const char *keyword, const char *const *names)
+{
+    uint32_t bits = 0;
+    VEC_EACH (c, r->clauses) {
+        for (const char *rest = c->rest.text; is_text(c->keyword, keyword);) {
+            const char *name = take_word(&rest);
+            buf known = {0};
+            size_t i = 0;
+            for (; names[i] && !is_text(names[i], name); i++)
+                buf_printf(&known, "%s%s", !i ? "" : names[i + 1] ? ", " : " or ", names[i]);
+            if (!names[i])
+                fail(c->rest.at, "expected %s, but found \"%s\"", finish_text(&known), name);
+            buf_free(&known);
+            bits |= 1U << i;
+            if (!*rest)
+                break;
+        }
+    }
+    return bits;
+}
+
 static void pack_one(packer *p, const draft *r)
 {
     const definition *d = r->d;
@@ -214,8 +240,15 @@ static void pack_one(packer *p, const draft *r)
     const line *needs = find_clause(r, "write-needs");
 
     pack_rule rule = {.is_last_resort = find_clause(r, "last-resort") != NULL};
-    rule.is_write_only =
-        find_clause(r, "write-keep") ? PACK_RULE_KEEPS_WORDS : find_clause(r, "write-only") != NULL;
+    rule.flags = bits_named(r, "write-mode", (const char *[]){PACK_MODE_NAMES, NULL}) |
+                 bits_named(r, "write-attach", (const char *[]){"left", "right", NULL}) *
+                     PACK_RULE_ATTACHES_LEFT;
+    if (rule.flags & ~(uint32_t)PACK_MODES && !(rule.flags & PACK_MODE_DICTATION))
+        fail(d->at, "expected \"write-mode dictation\" in the rule \"%s\", which attaches",
+             d->name);
+    rule.is_write_only = find_clause(r, "write-keep")
+                             ? PACK_RULE_KEEPS_WORDS
+                             : find_clause(r, "write-only") || rule.flags & PACK_MODES;
     rule.name = packer_string(p, d->name);
     rule.class_name = packer_string(p, d->header);
     rule.place = packer_place(p, d->at);
@@ -287,7 +320,7 @@ void pack_rules(packer *p)
     pack_range *write_order = &p->info.at->write_order;
     write_order->first = (uint32_t)p->lists.n;
     VEC_EACH (r, order)
-        if (p->rules.at[(*r)->index].writes.n)
+        if (p->rules.at[(*r)->index].writes.n && !(p->rules.at[(*r)->index].flags & PACK_MODES))
             PUSH(p->lists, (*r)->index);
     write_order->n = (uint32_t)p->lists.n - write_order->first;
     VEC_FREE(order);

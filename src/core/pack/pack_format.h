@@ -266,10 +266,11 @@ typedef struct pack_pattern {
 
 typedef enum pack_side { PACK_LEFT, PACK_RIGHT, PACK_WHOLE } pack_side;
 
-/* Further values of `negated`, for shapes that only tell what may follow a span. */
+/* Further values of `negated`, for shapes that are not plainly wanted or unwanted beside a span. */
 enum {
-    PACK_CONDITION_JOINS = 2, /* the rest of its last word */
-    PACK_CONDITION_LINKS = 3  /* of no rule: what may stand between two parts of one number */
+    PACK_CONDITION_JOINS = 2,  /* the rest of the span's last word */
+    PACK_CONDITION_LINKS = 3,  /* of no rule: what may stand between two parts of one number */
+    PACK_CONDITION_WITHOUT = 4 /* what may start at none of the span's words */
 };
 
 typedef struct pack_condition {
@@ -325,6 +326,18 @@ typedef struct pack_piece {
 /* A value of `is_write_only`: the rule also leaves the words that it hears as they are. */
 enum { PACK_RULE_KEEPS_WORDS = 2 };
 
+/* A rule with a mode is not in `write_order`: `write` uses it only when asked to. */
+#define PACK_MODE_NAMES                                                                            \
+    "fillers", "dictation", "telephone", "email", "code", "date", "money", "address"
+
+enum {
+    PACK_MODE_FILLERS = 1, /* each name has the next bit */
+    PACK_MODE_DICTATION = 2,
+    PACK_MODES = 0xFFFF,
+    PACK_RULE_ATTACHES_LEFT = 1 << 16, /* no space stays on that side of what it writes */
+    PACK_RULE_ATTACHES_RIGHT = 1 << 17
+};
+
 typedef struct pack_rule {
     uint32_t name, class_name, place; /* strings */
     uint32_t is_last_resort, is_write_only;
@@ -335,7 +348,7 @@ typedef struct pack_rule {
     pack_guard speaking, writing;
     pack_range hints, says, writes;
     pack_range pieces;
-    uint32_t flags; /* none has a meaning yet */
+    uint32_t flags; /* its modes, and where it attaches */
 } pack_rule;
 
 enum { PACK_RULE_SET_WORDS = 2 };

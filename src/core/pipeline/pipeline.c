@@ -6,6 +6,7 @@
 #include "core/rules/language.h"
 #include "core/steps/clean.h"
 #include "core/steps/live.h"
+#include "core/steps/write.h"
 #include "core/text/error.h"
 #include "core/text/options.h"
 
@@ -93,6 +94,16 @@ static sayso_status add_speaking(sayso_pipeline *pipeline, const sayso_options *
     return status;
 }
 
+static sayso_status add_writing(sayso_pipeline *pipeline, const sayso_options *options,
+                                sayso_error *error)
+{
+    sayso_status status = options_on(options, "drop-fillers")
+                              ? open_step(pipeline, &fillers_step, options, error)
+                              : SAYSO_OK;
+    const step_type *type = options_on(options, "dictation") ? &dictation_step : &write_step;
+    return status == SAYSO_OK ? open_step(pipeline, type, options, error) : status;
+}
+
 static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_options *options,
                              sayso_error *error)
 {
@@ -106,6 +117,8 @@ static sayso_status add_step(sayso_pipeline *pipeline, slice name, const sayso_o
     sayso_status status = SAYSO_OK;
     if (type->wants_clean && options_on(options, "clean") && !has_cleaned(pipeline))
         status = open_step(pipeline, &implied_clean_step, options, error);
+    if (status == SAYSO_OK && type == &write_step)
+        return add_writing(pipeline, options, error);
     return status == SAYSO_OK ? open_step(pipeline, type, options, error) : status;
 }
 

@@ -28,6 +28,7 @@ typedef struct walker {
     VEC(walk_mark) marks; /* a hash set of where long walks have been */
     size_t n_marked;
     uint32_t n_walks, n_steps;
+    bool has_reached_end;        /* of the words, so more of them might have been heard */
     walk_memo *memos;            /* for walk_first() */
     const pack_header *memos_of; /* the pack that they hold for */
 } walker;

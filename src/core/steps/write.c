@@ -1,9 +1,19 @@
 /* The step `write`: spoken words to written text. */
-#include "core/steps/step.h"
+#include "core/steps/write.h"
+
 #include "core/text/error.h"
-#include "core/write/hear.h"
+#include "core/text/options.h"
+#include "core/write/commands.h"
 
 enum { TAIL_BYTES = 32 };
+
+/* A stream that holds back more than this is tried again only when it has grown by an eighth. */
+enum { EAGER_BYTES = 96 };
+
+typedef struct writing {
+    language *lang;
+    uint32_t modes;
+} writing;
 
 typedef struct writer {
     hearer hearer;
@@ -11,6 +21,8 @@ typedef struct writer {
     tag_hider tags;
     buf tail;          /* the end of the output, which a stream may have handed on by now */
     size_t tail_up_to; /* how much of io->out it has taken in */
+    size_t n_held;     /* the bytes that were still open after the last try */
+    buf mark;          /* what a command writes */
 } writer;
 
 /* The user's lexicon first, and the grammar in the text before its next match. */
@@ -21,7 +33,8 @@ static sayso_status next_span(writer *w, const language *lang, const step_io *io
     sayso_status status =
         lang->lexicon ? user_search_next(&w->user, io->settled, &match, error) : SAYSO_OK;
     if (status == SAYSO_OK)
-        status = hearer_next(&w->hearer, io->settled, match.start, span, error);
+        status = hearer_next(&w->hearer, io->settled, match.start, match.state == USER_FOUND, span,
+                             error);
     if (status != SAYSO_OK)
         return status;
     if (span->rule || span->start < match.start || match.state != USER_FOUND)
@@ -91,6 +104,13 @@ static bool would_join_next_number(const pack *p, const step_io *io, const heard
            pack_flags_before(p, span->written, span->written.len) & PACK_CHAR_DIGIT;
 }
 
+static void replace(const language *lang, step_io *io, const heard_span *span)
+{
+    step_label label = {.class_name = pack_string(&lang->pack, span->rule->class_name),
+                        .rule = pack_string(&lang->pack, span->rule->name)};
+    step_replace(io, span->end, span->written, &label);
+}
+
 static sayso_status write_spans(writer *w, const language *lang, step_io *io, sayso_error *error)
 {
     for (;;) {
@@ -98,9 +118,23 @@ static sayso_status write_spans(writer *w, const language *lang, step_io *io, sa
         sayso_status status = next_span(w, lang, io, &span, error);
         if (status != SAYSO_OK)
             return status;
-        step_keep(io, span.start);
-        if (!span.rule)
+        if (!span.rule) {
+            bool may_attach = w->hearer.modes & PACK_MODE_DICTATION && !io->final;
+            step_keep(io, may_attach ? gap_start(io->text, io->settled, span.start) : span.start);
             return SAYSO_OK;
+        }
+        if (span.rule->flags & PACK_MODE_DICTATION && !language_leaves(lang, span.rule)) {
+            size_t start = span.start;
+            if (!command_obey(io->text, io->settled, io->final, &span, &w->mark)) {
+                step_keep(io, gap_start(io->text, io->settled, start));
+                return SAYSO_OK;
+            }
+            io->out->failed |= w->mark.failed;
+            step_keep(io, span.start);
+            replace(lang, io, &span);
+            continue;
+        }
+        step_keep(io, span.start);
         if (is_unchanged(w, io, &span) || language_leaves(lang, span.rule) ||
             would_join_next_number(&lang->pack, io, &span) ||
             would_join_last_number(w, &lang->pack, io, span.written)) {
@@ -111,16 +145,33 @@ static sayso_status write_spans(writer *w, const language *lang, step_io *io, sa
         if (span.written.len && span.written.at[span.written.len - 1] == '.' &&
             span.end < io->text.len && io->text.at[span.end] == '.')
             span.written.len--;
-        step_label label = {.class_name = pack_string(&lang->pack, span.rule->class_name),
-                            .rule = pack_string(&lang->pack, span.rule->name)};
-        step_replace(io, span.end, span.written, &label);
+        replace(lang, io, &span);
     }
+}
+
+/* Little is decided inside a word. And a long run, heard anew at each word, would cost its square.
+ */
+static bool is_worth_trying(const writer *w, const step_io *io)
+{
+    size_t n_open = io->text.len - io->settled;
+    if (io->final || n_open <= w->n_held)
+        return true;
+    slice fresh = {io->text.at + io->settled + w->n_held, n_open - w->n_held};
+    if (w->n_held > EAGER_BYTES)
+        return fresh.len >= w->n_held / 8 || memchr(fresh.at, '\n', fresh.len);
+    for (size_t i = 0; i < fresh.len; i++)
+        if ((unsigned)((fresh.at[i] | 0x20) - 'a') >= 26)
+            return true;
+    return fresh.len > EAGER_BYTES;
 }
 
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
 {
-    const language *lang = step;
+    const language *lang = ((const writing *)step)->lang;
     writer *w = state;
+    if (!is_worth_trying(w, io))
+        return SAYSO_OK;
+    w->hearer.modes = ((const writing *)step)->modes;
     slice text;
     sayso_status status =
         tags_hide(&w->tags, step_tag_input(io), TAG_AS_LINE_BREAK, lang->lexicon, &text, error);
@@ -134,6 +185,7 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
     if (status != SAYSO_OK)
         return status;
     update_tail(w, io);
+    w->n_held = io->text.len - io->settled;
     return w->tail.failed ? error_memory(error) : SAYSO_OK;
 }
 
@@ -142,23 +194,62 @@ static void reset(void *state)
     writer *w = state;
     buf_clear(&w->tail);
     tag_hider_reset(&w->tags);
-    w->hearer.after_number = 0;
+    w->hearer.after_number = w->n_held = 0;
 }
 
 static void release(void *state)
 {
     writer *w = state;
     buf_free(&w->tail);
+    buf_free(&w->mark);
     hearer_free(&w->hearer);
     user_search_free(&w->user);
     tag_hider_free(&w->tags);
 }
 
-const step_type write_step = {.name = "write",
-                              .wants_clean = true,
-                              .open = language_open_for_writing,
-                              .close = language_close_step,
-                              .state_size = sizeof(writer),
-                              .reset = reset,
-                              .release = release,
-                              .run = run};
+sayso_status write_add_mode(const language *lang, const char *name, uint32_t *modes,
+                            sayso_error *error)
+{
+    static const char *const names[] = {PACK_MODE_NAMES};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(names[i], name) == 0 && hear_knows_mode(&lang->pack, 1U << i)) {
+            *modes |= 1U << i;
+            return SAYSO_OK;
+        }
+    }
+    return error_set(error, SAYSO_ERROR_LANGUAGE,
+                     "the grammar of %s has no words for \"%s\": no rule has that write-mode",
+                     pack_string(&lang->pack, lang->pack.info->tag), name);
+}
+
+static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)
+{
+    writing *shared = *step = mem_new(1, sizeof *shared);
+    if (!shared)
+        return error_memory(error);
+    void *lang;
+    sayso_status status = language_open_for_writing(options, &lang, error);
+    shared->lang = lang;
+    const char *expected = sayso_options_get(options, "expect");
+    if (status == SAYSO_OK && expected)
+        status = write_add_mode(lang, expected, &shared->modes, error);
+    if (status == SAYSO_OK && options_on(options, "dictation"))
+        status = write_add_mode(lang, "dictation", &shared->modes, error);
+    return status;
+}
+
+static void close_step(void *step)
+{
+    language_free(((writing *)step)->lang);
+    mem_free(step);
+}
+
+#define WRITING_STEP(may_break_lines)                                                              \
+    {                                                                                              \
+        .name = "write", .wants_clean = true, .regroups_lines = (may_break_lines),                 \
+        .open = open_step, .close = close_step, .state_size = sizeof(writer), .reset = reset,      \
+        .release = release, .run = run                                                             \
+    }
+
+const step_type write_step = WRITING_STEP(false);
+const step_type dictation_step = WRITING_STEP(true);

@@ -52,27 +52,39 @@ static void make_words(const pack *p, slice text, char *words)
     }
 }
 
-static void learn_language(hearer *h, const pack *p)
+/* False if memory ran out. */
+static bool learn_language(hearer *h, const pack *p)
 {
+    h->asked.n = 0;
+    for (uint32_t i = 0; h->modes && i < p->counts[PACK_RULES]; i++)
+        if (p->rules[i].flags & h->modes && !VEC_PUSH(h->asked, &p->rules[i]))
+            return false;
     h->link_shape = 0;
     for (uint32_t i = 0; i < p->counts[PACK_CONDITIONS]; i++)
         if (p->conditions[i].negated == PACK_CONDITION_LINKS)
             h->link_shape = p->conditions[i].shape;
+    return true;
+}
+
+/* A hyphen that ends an open text may yet turn out to join two words. */
+static slice without_last_hyphen(slice text, bool final)
+{
+    text.len -= !final && text.len && text.at[text.len - 1] == '-';
+    return text;
 }
 
 void hearer_begin(hearer *h, const language *lang, slice text, bool final)
 {
     const pack *p = &lang->pack;
-    if (h->lang != lang)
-        learn_language(h, p);
-    h->lang = lang;
+    h->lang = h->lang == lang || learn_language(h, p) ? lang : NULL;
+    text = without_last_hyphen(text, final);
     h->shapes.pack = p;
     h->shapes.text = text;
     h->shapes.final = final;
     buf_clear(&h->words);
     h->chosen.n = 0;
-    h->shapes.failed =
-        !buf_reserve(&h->words, text.len + 8) || !VEC_RESERVE(h->needs, p->counts[PACK_RULES] + 1);
+    h->shapes.failed = !h->lang || !buf_reserve(&h->words, text.len + 8) ||
+                       !VEC_RESERVE(h->needs, p->counts[PACK_RULES] + 1);
     if (h->shapes.failed)
         return;
     memset(h->needs.at, 0, p->counts[PACK_RULES] * sizeof *h->needs.at);
@@ -88,18 +100,26 @@ void hearer_begin(hearer *h, const language *lang, slice text, bool final)
     while (!final && h->in_sight && text.len - h->in_sight < full_view &&
            text.at[h->in_sight - 1] != '\n')
         h->in_sight--;
+    h->last_word = text.len;
+    while (h->last_word > h->in_sight && pack_flags_before(p, text, h->last_word) & PACK_CHAR_WORD)
+        utf8_previous(text.at, &h->last_word);
 }
 
-static bool has_needed_word(hearer *h, uint32_t rule, size_t pos)
+/* If the word may be still to come, the rule is tried to see whether that would matter. */
+static bool may_have_needed_word(hearer *h, const pack_rule *rule, size_t pos)
 {
     const pack *p = &h->lang->pack;
-    heard_need *need = &h->needs.at[rule];
-    if (!p->rules[rule].needed_word)
+    h->is_trial = false;
+    if (!rule->needed_word)
         return true;
+    const char *word = pack_string(p, rule->needed_word);
+    heard_need *need = &h->needs.at[rule - p->rules];
     if (need->at <= pos || need->from > pos)
-        *need = (heard_need){
-            pos, buf_find(&h->words, pos + 1, pack_string(p, p->rules[rule].needed_word))};
-    return need->at - pos < LIMIT_REACH_BYTES;
+        *need = (heard_need){pos, buf_find(&h->words, pos + 1, word)};
+    if (need->at < h->words.len)
+        return need->at - pos < LIMIT_REACH_BYTES;
+    h->is_trial = pos >= h->in_sight && h->words.len - pos < LIMIT_REACH_BYTES + strlen(word);
+    return h->is_trial;
 }
 
 static inline size_t skip_letters(const pack *p, slice text, size_t pos)
@@ -169,13 +189,6 @@ static bool is_empty(const pack_rule_set *rules)
     return !any;
 }
 
-/* Whether more text could change what a word that is not yet in sight starts. */
-static bool may_start_span(const hearer *h, size_t pos)
-{
-    pack_word word = look_up(h, pos, &pos);
-    return !is_empty(&word.starts) || pos == h->words.len;
-}
-
 /* Leaves each word of the batch the rules that can take it and the next, and whose needed words
  * follow in its line. That is judged by blocks as long as a span, so it looks one or two ahead. */
 static void choose_rules(hearer *h)
@@ -231,6 +244,8 @@ static bool read_batch(hearer *h, size_t pos)
     h->batch.n = n;
     h->batch_at = 0;
     choose_rules(h);
+    for (; n && h->batch.at[n - 1].start >= h->in_sight; n--) /* any word may yet follow these */
+        h->batch.at[n - 1].rules = h->batch.at[n - 1].entry->starts;
     return true;
 }
 
@@ -277,36 +292,63 @@ static void drop_long_exception(hearer *h)
         *excepted = h->pieces.at[--h->pieces.n];
 }
 
+/* The rules of one place are tried in turn. */
+typedef struct attempt {
+    size_t pos, limit;
+    bool has_begun;
+} attempt;
+
+static inline sayso_status try_rule(hearer *h, const pack_rule *rule, attempt *a,
+                                    sayso_error *error)
+{
+    const pack *p = &h->lang->pack;
+    if (!may_have_needed_word(h, rule, a->pos) ||
+        (rule->writing.style &&
+         !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
+        return SAYSO_OK;
+    if (!a->has_begun)
+        a->limit = begin_place(h, a->pos, a->limit);
+    a->has_begun = true;
+    sayso_status status = hear_rule(h, rule, a->pos, a->limit);
+    return status == SAYSO_OK ? SAYSO_OK : classifier_report(p, rule, status, error);
+}
+
+/* What is dictated is obeyed, though another rule might hear more words. */
+static bool has_heard_command(const hearer *h)
+{
+    for (size_t i = h->place_first; i < h->pieces.n; i++)
+        if (h->pieces.at[i].rule->flags & PACK_MODE_DICTATION)
+            return true;
+    return false;
+}
+
 sayso_status hear_place(hearer *h, size_t pos, size_t limit, bool all_ends, sayso_error *error)
 {
     const pack *p = &h->lang->pack;
     pack_range order = p->info->write_order;
     h->place_first = h->pieces.n;
     h->wants_all_ends = all_ends;
+    hear_look_at(h, pos >= h->last_word ? h->words.len : pos);
     if (pos >= limit)
         return SAYSO_OK;
+    attempt a = {pos, limit, false};
+    sayso_status status = SAYSO_OK;
+    for (size_t i = 0; i < h->asked.n && status == SAYSO_OK; i++)
+        status = try_rule(h, h->asked.at[i], &a, error);
+    if (h->modes == PACK_MODE_FILLERS || has_heard_command(h))
+        return status;
     pack_rule_set rules = rules_at(h, pos);
-    bool has_begun = false;
     for (uint32_t base = 0; base < order.n; base += 64) {
         for (uint64_t rest = rules.bits[base / 64 % PACK_RULE_SET_WORDS]; rest; rest &= rest - 1) {
             uint32_t i = base + (uint32_t)__builtin_ctzll(rest);
-            if (i >= order.n)
+            if (i >= order.n || status != SAYSO_OK)
                 break;
-            const pack_rule *rule = &p->rules[p->lists[order.first + i]];
-            if (!has_needed_word(h, p->lists[order.first + i], pos) ||
-                !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style)))
-                continue;
-            if (!has_begun)
-                limit = begin_place(h, pos, limit);
-            has_begun = true;
-            sayso_status status = hear_rule(h, rule, pos, limit);
-            if (status != SAYSO_OK)
-                return classifier_report(p, rule, status, error);
+            status = try_rule(h, &p->rules[p->lists[order.first + i]], &a, error);
         }
     }
     if (h->pieces.n > h->place_first + 1)
         drop_long_exception(h);
-    return SAYSO_OK;
+    return status;
 }
 
 static heard_span span_of(const hearer *h, const heard_piece *piece)
@@ -314,13 +356,34 @@ static heard_span span_of(const hearer *h, const heard_piece *piece)
     return (heard_span){piece->rule, piece->start, piece->end, heard_written(h, piece)};
 }
 
-sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error)
+/* Hears the run that starts at a word, unless text that is still to come was asked about. Then
+ * *must_wait is set, and all is as it was. */
+static sayso_status hear_or_wait(hearer *h, size_t *pos, bool *must_wait, sayso_error *error)
 {
-    const pack *p = &h->lang->pack;
-    slice words = buf_slice(&h->words);
+    size_t start = *pos;
+    size_t after_number = h->after_number;
+    bool is_in_long_run = h->is_in_long_run;
+    h->shapes.pending = false;
+    sayso_status status = hear_run(h, pos, error);
+    if ((*must_wait = h->shapes.pending && start >= h->in_sight)) {
+        h->after_number = after_number;
+        h->is_in_long_run = is_in_long_run;
+        h->chosen.n = 0;
+        *pos = start;
+    }
+    h->run_end = *pos;
+    return status;
+}
+
+sayso_status hearer_next(hearer *h, size_t pos, size_t stop, bool is_stop_sure, heard_span *span,
+                         sayso_error *error)
+{
     if (h->shapes.failed)
         return error_memory(error);
-    h->stop = stop;
+    const pack *p = &h->lang->pack;
+    slice words = buf_slice(&h->words);
+    h->stop = stop = stop < words.len ? stop : words.len;
+    h->open_end = h->shapes.final || (is_stop_sure && stop < words.len) ? SIZE_MAX : stop;
     pos = pos > h->run_end ? pos : h->run_end;
     if (pack_inside_word(p, words, pos))
         pos = skip_letters(p, words, pos);
@@ -346,16 +409,13 @@ sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, s
             pos = pos > w->start ? pos : w->start;
             continue;
         }
-        if (w->start >= h->in_sight && w->start >= pos && may_start_span(h, w->start)) {
-            *span = (heard_span){.start = w->start, .end = w->start};
-            return SAYSO_OK;
-        }
-        if (w->start >= pos && !is_empty(&w->rules)) {
+        if (w->start >= pos && (!is_empty(&w->rules) || h->asked.n || w->start >= h->last_word)) {
+            bool must_wait;
             pos = w->start;
-            sayso_status status = hear_run(h, &pos, error);
-            if (status != SAYSO_OK)
+            sayso_status status = hear_or_wait(h, &pos, &must_wait, error);
+            *span = (heard_span){.start = pos, .end = pos};
+            if (status != SAYSO_OK || must_wait)
                 return status;
-            h->run_end = pos;
         }
         h->batch_at++;
     }
@@ -369,6 +429,14 @@ static const pack_rule *rule_if_of_class(const pack *p, uint32_t place, slice cl
     return slice_equals(slice_of(pack_string(p, rule->class_name)), class_name) ? rule : NULL;
 }
 
+bool hear_knows_mode(const pack *p, uint32_t mode)
+{
+    for (uint32_t i = 0; i < p->counts[PACK_RULES]; i++)
+        if (p->rules[i].flags & mode)
+            return true;
+    return false;
+}
+
 bool hear_knows_class(const pack *p, slice class_name)
 {
     for (uint32_t i = 0; i < p->info->write_order.n; i++)
@@ -380,10 +448,10 @@ bool hear_knows_class(const pack *p, slice class_name)
 /* What `write` would do comes first. A rule that it would not use must then read further. */
 sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_error *error)
 {
-    const pack *p = &h->lang->pack;
     *span = (heard_span){0};
     if (h->shapes.failed)
         return error_memory(error);
+    const pack *p = &h->lang->pack;
     h->may_end_unspaced = true;
     h->pieces.n = h->place_first = 0;
     buf_clear(&h->written);
@@ -412,6 +480,7 @@ void hearer_free(hearer *h)
     walker_free(&h->walker);
     buf_free(&h->words);
     VEC_FREE(h->needs);
+    VEC_FREE(h->asked);
     VEC_FREE(h->joined);
     VEC_FREE(h->pieces);
     VEC_FREE(h->chosen);

@@ -59,6 +59,11 @@ typedef struct heard_piece {
 
 /* One thread's working memory: zeros, then hearer_begin() for each text. */
 typedef struct hearer {
+    /* Whose rules are heard ahead of the ordinary ones; those of PACK_MODE_FILLERS, in their place.
+     * The caller sets it before the first text. */
+    uint32_t modes;
+    VEC(const pack_rule *) asked; /* those rules */
+
     const language *lang;
     shape_matcher shapes;
     walker walker;
@@ -68,9 +73,12 @@ typedef struct hearer {
     uint32_t link_shape;   /* of the pattern `number-link`, or 0 */
     VEC(heard_word) batch; /* the words being worked through */
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
-    size_t in_sight; /* a span that starts before this has all that it could take or look at */
-    size_t stop;     /* no span goes past this */
-    size_t run_end;  /* of the last run */
+    size_t in_sight;  /* a span that starts before this has all that it could take or look at */
+    size_t stop;      /* no span goes past this */
+    size_t open_end;  /* `stop`, if more text may move it; or else SIZE_MAX */
+    size_t last_word; /* where a word starts that more text may lengthen, or else the text ends */
+    bool is_trial;    /* the rule in hand applies only if its needed word is still to come */
+    size_t run_end;   /* of the last run */
     bool may_end_unspaced, skips_conditions; /* set by hearer_expect() */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
@@ -94,14 +102,18 @@ typedef struct heard_span {
 
 void hearer_begin(hearer *h, const language *lang, slice text, bool final);
 
-/* Finds the first span at or after pos. If there is none, span->rule is NULL, and span->start is
- * how far the text is plain. `stop` is where the user's lexicon takes over, or the end of the text.
- */
-sayso_status hearer_next(hearer *h, size_t pos, size_t stop, heard_span *span, sayso_error *error);
+/* Finds the first span at or after pos that more text cannot change. If there is none, span->rule
+ * is NULL, and span->start is how far the text is plain. `stop` is where the user's lexicon takes
+ * over, or the end of the text; `is_stop_sure` is false if more text may move it. */
+sayso_status hearer_next(hearer *h, size_t pos, size_t stop, bool is_stop_sure, heard_span *span,
+                         sayso_error *error);
 
 /* Reads the start of the text as one class, for a caller that expects it there. So it also takes
  * what `write` would leave in words, such as "five". If there is none, span->rule is NULL. */
 sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_error *error);
+
+/* Whether some rule has this mode. */
+bool hear_knows_mode(const pack *p, uint32_t mode);
 
 /* Whether some rule writes this class. */
 bool hear_knows_class(const pack *p, slice class_name);
@@ -119,6 +131,12 @@ sayso_status hear_place(hearer *h, size_t pos, size_t limit, bool all_ends, says
 /* Fills h->chosen with what is to be written of the run that starts at *pos, and moves *pos to the
  * end of the run. If no piece starts there, *pos stays. */
 sayso_status hear_run(hearer *h, size_t *pos, sayso_error *error);
+
+/* Notes that what lies at pos was asked about. */
+static inline void hear_look_at(hearer *h, size_t pos)
+{
+    h->shapes.pending |= pos >= h->open_end;
+}
 
 static inline bool heard_stays(const heard_piece *piece)
 {

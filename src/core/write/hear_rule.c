@@ -84,14 +84,16 @@ static bool collect_said(void *context, size_t unused, feature_set features)
     slice said = output_of(c);
     slice words = c->s->words;
     size_t pos = c->pos;
+    walker *w = &c->s->h->walker;
+    bool is_same = true;
     (void)unused;
-    for (size_t i = 0; i < said.len; i++) {
+    for (size_t i = 0; i < said.len && is_same; i++) {
         int byte = said.at[i] >= 'A' && said.at[i] <= 'Z' ? said.at[i] - 'A' + 'a' : said.at[i];
-        if (byte == ' ' || byte == '-' ? !walk_pass_break(c->s->h->walker.pack, words, &pos)
-                                       : pos == words.len || words.at[pos++] != byte)
-            return false;
+        is_same = byte == ' ' || byte == '-' ? walk_pass_break(w->pack, words, &pos)
+                                             : pos < words.len && words.at[pos++] == byte;
     }
-    return keep_value(c, pos, features, (slice){"", 0});
+    w->has_reached_end |= pos == words.len;
+    return is_same && keep_value(c, pos, features, (slice){"", 0});
 }
 
 /* A field that is heard twice, as the sign is in "dollars" and "cents", must keep its value. So the
@@ -229,6 +231,7 @@ static pack_range print_digits(buf *out, slice written, int32_t zero)
 /* A piece takes the place of one that it makes needless. */
 static void add_piece(hearer *h, heard_piece piece)
 {
+    h->shapes.pending |= h->is_trial;
     for (size_t i = h->place_first; i < h->pieces.n; i++) {
         heard_piece *old = &h->pieces.at[i];
         if (old->is_excepted == piece.is_excepted && (piece.is_excepted || !h->wants_all_ends)) {
@@ -273,14 +276,29 @@ static bool cuts_word(const parse *s, size_t end)
            !(h->may_end_unspaced && unicode_is_unspaced(utf8_previous(h->shapes.text.at, &end)));
 }
 
+/* Whether a shape matches from the start of one of the words before `end`. */
+static bool starts_at_a_word(hearer *h, uint32_t shape, size_t start, size_t end)
+{
+    size_t len;
+    for (size_t pos = start; pos < end; pos++)
+        if ((pos == start || h->words.at[pos - 1] == ' ') &&
+            shape_is_beside(&h->shapes, shape, PACK_RIGHT, pos, &len))
+            return true;
+    return false;
+}
+
 static bool fails(const parse *s, bool of_whole, size_t end, slice written)
 {
     hearer *h = s->h;
     pack_range range = s->rule->writing.conditions;
     for (uint32_t i = range.first; !h->skips_conditions && i < range.first + range.n; i++) {
         const pack_condition *c = &h->lang->pack.conditions[i];
-        if ((c->side == PACK_WHOLE) == of_whole && c->negated != PACK_CONDITION_JOINS &&
-            shape_failed_condition(&h->shapes, &(pack_guard){{i, 1}, 0}, s->start, end, written))
+        if ((c->side == PACK_WHOLE) != of_whole || c->negated == PACK_CONDITION_JOINS)
+            continue;
+        if (c->negated == PACK_CONDITION_WITHOUT
+                ? starts_at_a_word(h, c->shape, s->start, end)
+                : shape_failed_condition(&h->shapes, &(pack_guard){{i, 1}, 0}, s->start, end,
+                                         written) != NULL)
             return true;
     }
     return false;
@@ -356,6 +374,7 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
         } else if (item->kind == PACK_ITEM_TEXT && strcmp(pack_string(p, item->value), " ") == 0) {
             if (!walk_pass_break(p, s->words, &pos))
                 return;
+            s->h->walker.has_reached_end |= pos == s->words.len;
             index = item->next;
         } else {
             parse_map(s, item, pos, features);
@@ -394,5 +413,7 @@ sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t li
         if (!say->is_one_way)
             parse_from(&s, say->item, 0, p->info->all_values);
     }
+    if (h->walker.has_reached_end)
+        hear_look_at(h, limit);
     return h->written.failed || h->shapes.failed ? SAYSO_ERROR_MEMORY : h->walker.status;
 }

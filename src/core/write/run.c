@@ -161,11 +161,13 @@ static joint joint_of(const hearer *h, const heard_piece *left, const heard_piec
 /* Where the next piece would start. A round number may go on after a link. */
 static void find_next_place(hearer *h, heard_piece *piece, size_t limit)
 {
-    size_t len;
+    size_t len = 0;
     bool is_linked = h->link_shape && piece->ends_in_number && piece->last % 10 == 0 &&
                      shape_is_beside(&h->shapes, h->link_shape, PACK_RIGHT, piece->end, &len) &&
                      piece->end + len < limit;
     piece->next_place = skip_spaces(h, piece->end + (is_linked ? len : 0), limit);
+    if (piece->ends_in_number)
+        hear_look_at(h, is_linked ? piece->next_place : piece->next_place + len);
 }
 
 /* The "million" of "2 million" is no digit of its piece, but more of the number may follow it. */

@@ -66,6 +66,7 @@ static sayso_status read_fields(sayso_job *job, const char *steps, sayso_error *
     sayso_status status = records_setup_read(setup, job->options, error);
     /* Unless fields are asked for, a line that looks like a record is still a line. */
     setup->sniffs = job->is_corpus || setup->field || job->into || job->lang_field;
+    setup->keeps_times = strcmp(steps, "write") == 0 && !setup->sniffs && !job->json;
     /* The tabs in a line for `check` are its own, whatever the file is called. */
     bool takes_tabs = strcspn(steps, ",") == strlen("check") && strncmp(steps, "check", 5) == 0;
     if (takes_tabs && !setup->format && !setup->field)

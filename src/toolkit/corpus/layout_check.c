@@ -102,10 +102,11 @@ sayso_status layout_check(const sayso_job *job, records *file, sayso_error *erro
     const char *field = job->reading.field;
     sayso_status status = SAYSO_OK;
     if (layout->format == &ctm_format)
-        return error_set(error, SAYSO_ERROR_FORMAT,
-                         "%s has a timed word on each line, as a ctm does, and only score reads "
-                         "that; --format text takes the lines whole",
-                         layout->name);
+        return error_set(
+            error, SAYSO_ERROR_FORMAT,
+            "%s has a timed word on each line, as a ctm does, and only score and write "
+            "read that; --format text takes the lines whole",
+            layout->name);
     if (!job->is_strict && layout->encoding == INPUT_UTF8 && !layout->replaces_invalid &&
         !file->from.in_long_line)
         status = check_encoding(file, error);

@@ -5,6 +5,7 @@
 #include "toolkit/formats/sheet.h"
 #include "toolkit/formats/subtitles.h"
 #include "toolkit/formats/table.h"
+#include "toolkit/formats/timed_words.h"
 
 /* Each is a value of the option "format" and an extension. */
 static const struct named_format {
@@ -34,6 +35,13 @@ static const record_format *find_nist_format(const char *name)
                                       : NULL;
 }
 
+static const record_format *find_timed_format(slice name)
+{
+    return slice_equals(name, slice_of("ctm"))       ? &timed_ctm_format
+           : slice_equals(name, slice_of("whisper")) ? &timed_json_format
+                                                     : NULL;
+}
+
 static choice read_choice(const sayso_options *options, const char *name, const char *no)
 {
     return options_is(options, name, "auto") ? CHOICE_AUTO
@@ -59,11 +67,12 @@ sayso_status records_setup_read(records_setup *setup, const sayso_options *optio
         return error_set(error, SAYSO_ERROR_USAGE,
                          "the option \"delimiter\" takes one ASCII character, not \"%s\"",
                          delimiter);
-    if (setup->format && !find_format(slice_of(setup->format)) && !find_nist_format(setup->format))
+    if (setup->format && !find_format(slice_of(setup->format)) &&
+        !find_nist_format(setup->format) && !find_timed_format(slice_of(setup->format)))
         return error_set(
             error, SAYSO_ERROR_USAGE,
             "there is no format \"%s\"; they are text, jsonl, csv, tsv, kaldi, srt, vtt, "
-            "conll, trn, stm",
+            "conll, trn, stm, and for write, ctm and whisper",
             setup->format);
     charset *trial = NULL;
     sayso_status status = setup->encoding ? charset_open(setup->encoding, &trial, error) : SAYSO_OK;
@@ -101,12 +110,14 @@ const record_format *records_format_by_name(const records_setup *setup, const ch
                                             char *delimiter)
 {
     bool has_dot = true;
-    const struct named_format *found =
-        find_format(setup->format ? slice_of(setup->format) : extension_of(path, &has_dot));
+    slice name = setup->format ? slice_of(setup->format) : extension_of(path, &has_dot);
+    const struct named_format *found = find_format(name);
     bool is_named = found && has_dot && (setup->format || found->format != &text_format);
     *delimiter = is_named ? found->delimiter : '\0';
     if (is_named)
         return found->format;
+    if (find_timed_format(name) && (setup->format || (setup->keeps_times && has_dot)))
+        return find_timed_format(name);
     if (setup->format)
         return find_nist_format(setup->format);
     return setup->delimiter ? &table_format : NULL;
@@ -209,11 +220,22 @@ sayso_status records_find_layout(record_layout *layout, const records_setup *set
     if (*wants_more)
         return SAYSO_OK;
     layout->format = choose_format(layout, setup, head, &delimiter);
+    if (setup->keeps_times && layout->format == &ctm_format)
+        layout->format = &timed_ctm_format;
+    if (setup->keeps_times && layout->format == &jsonl_format && !setup->format &&
+        timed_json_starts(head))
+        layout->format = &timed_json_format;
+    bool is_timed = layout->format == &timed_ctm_format || layout->format == &timed_json_format;
+    if (is_timed && !setup->keeps_times)
+        return error_set(error, SAYSO_ERROR_USAGE,
+                         "the format \"%s\" is for write alone, with no fields and no --json",
+                         layout->format->name);
     if (layout->format == &table_format)
         return table_find_layout(layout, setup, delimiter, head, final, wants_more, error);
     if (layout->format == &jsonl_format)
         return find_json_field(layout, setup, head, final, wants_more, error);
     buf_clear(&layout->text_field);
     buf_add_string(&layout->text_field, setup->field ? setup->field : "text");
-    return layout->format->has_marks ? need_cue(layout, head, final, wants_more, error) : SAYSO_OK;
+    return layout->format->has_marks && !is_timed ? need_cue(layout, head, final, wants_more, error)
+                                                  : SAYSO_OK;
 }

@@ -27,6 +27,7 @@ typedef struct records_setup {
     bool replaces_invalid;
     bool sniffs;        /* records are expected: a pipe may hold them, and ids need be less clear */
     bool is_transcript; /* it is to be scored, so even one line may show an id */
+    bool keeps_times;   /* timed words are read as running text; see timed_words.h */
     const sheet_kind *sheet;
 } records_setup;
 
