@@ -301,6 +301,8 @@ static size_t count_failures(const char *tag, size_t *n_languages)
      */
     if (!icu_spells(t.locale) || strcmp(tag, "am") == 0 || strcmp(tag, "ta") == 0)
         return 0;
+    if (strcmp(tag, "hi-Latn") == 0) /* ICU spells it in Devanagari */
+        return 0;
     UErrorCode status = U_ZERO_ERROR;
     t.speller = unum_open(UNUM_SPELLOUT, NULL, 0, t.locale, NULL, &status);
     assert_true(U_SUCCESS(status));

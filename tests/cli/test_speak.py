@@ -61,7 +61,7 @@ class Languages(CommandTest):
         self.assertEqual(self.speak("es-MX", "1.5"), "uno punto cinco")
 
     def test_never_to_another_language_or_script(self):
-        for tag in ("xx", "pa-Arab", "eng", "or"):
+        for tag in ("xx", "pa-Arab", "eng", "sa"):
             self.assertIn("there are: ", self.message("speak", "-l", tag, "-t", "1", status=2))
 
     def test_basic_grammars(self):
