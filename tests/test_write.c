@@ -141,6 +141,10 @@ static bool sounds_like(const trial *t, int64_t n, int64_t first, int64_t second
             return true; /* but for a comma, an "and" or a joint: "cento", "otto" is "centotto" */
     if (first % 100 == 4 && second / 20 == 1 && n == first + 56 + second)
         return true; /* "quatre", "vingt-six" */
+    text tens = formatted(t->speller, first);
+    if (first % 10 == 0 && second < 10 && n == first + second &&
+        strncmp(formatted(t->speller, n).at, tens.at, strlen(tens.at)) == 0)
+        return true; /* "ba mươi bốn" is 34 too, though ICU says "ba mươi tư" */
     buf both = {0};
     buf_printf(&both, "%s%s", formatted(t->speller, first).at, formatted(t->speller, second).at);
     bool does = is_same_but_for_breaks(formatted(t->speller, n).at, buf_string(&both));
