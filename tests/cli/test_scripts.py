@@ -79,11 +79,11 @@ class Scripts(CommandTest):
                                (["run", "--steps", "fold", "--check"], "clean alone"),
                                (["run", "--steps", "fold", "--inventory"], "last step"),
                                (["graphemes", "--separator", b"\xff"], "UTF-8"),
-                               (["speak", "-l", "ps"], "no grammar")):
+                               (["speak", "-l", "ks"], "no grammar")):
             self.assertIn(expected, self.message(*args, status=2))
 
     def test_a_language_with_only_script_rules_is_listed(self):
-        listed = json.loads(self.output("languages", "-l", "ps", "--json"))
+        listed = json.loads(self.output("languages", "-l", "ks", "--json"))
         self.assertEqual((listed["coverage"], listed["steps"]),
                          ("script", ["clean", "fold", "graphemes"]))
 
