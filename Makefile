@@ -227,7 +227,7 @@ RUNPATH ?= $$ORIGIN/$(shell realpath -ms --relative-to='$(PREFIX)/bin' '$(LIBDIR
 
 # The grammars are installed so that a user's own can include them.
 install: all
-	$(INSTALL) -d '$(BIN)' '$(LIB)/pkgconfig' '$(SHARE)/doc/sayso/docs'
+	$(INSTALL) -d '$(BIN)' '$(LIB)/pkgconfig' '$(SHARE)/doc/sayso'
 	$(INSTALL) -m 644 $(BUILD)/libsayso.a '$(LIB)'
 	$(INSTALL) -m 755 $(BUILD)/$(SONAME) '$(LIB)/libsayso.so.$(VERSION)'
 	ln -sf libsayso.so.$(VERSION) '$(LIB)/$(SONAME)'
@@ -244,7 +244,8 @@ install: all
 	$(INSTALL) -Dm 644 $(BUILD)/sayso.bash '$(SHARE)/bash-completion/completions/sayso'
 	$(INSTALL) -Dm 644 $(BUILD)/sayso.zsh '$(SHARE)/zsh/site-functions/_sayso'
 	$(INSTALL) -m 644 README.md CHANGELOG.md CONTRIBUTING.md LICENSE '$(SHARE)/doc/sayso'
-	$(INSTALL) -m 644 docs/*.md '$(SHARE)/doc/sayso/docs'
+	rm -rf '$(SHARE)/doc/sayso/docs'
+	cp -R docs '$(SHARE)/doc/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/doc/sayso/docs'
 	rm -rf '$(SHARE)/sayso' && $(INSTALL) -d '$(SHARE)/sayso'
 	mkdir '$(SHARE)/sayso/data' && cp -R data/signs data/LICENSE-* '$(SHARE)/sayso/data'
 	cp -R grammars lang examples '$(SHARE)/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/sayso'

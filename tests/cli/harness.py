@@ -12,6 +12,12 @@ SAYSO = BUILD / "sayso"
 HANG_SECONDS = 300
 
 
+def read_page(name):
+    """The text of a page of docs/, in whichever folder it is."""
+    path, = (ROOT / "docs").rglob(name)
+    return path.read_text("utf-8")
+
+
 class CommandTest(unittest.TestCase):
     """Each test has an empty folder, self.dir, in which its commands run."""
 
@@ -58,7 +64,7 @@ class CommandTest(unittest.TestCase):
 
     def check_manual(self, page, more_than):
         """Writes the files that a page of docs/ shows, and runs its console examples."""
-        manual = (ROOT / "docs" / page).read_text("utf-8")
+        manual = read_page(page)
         for name, content in re.findall(r"`([\w.]+)`:\n\n```\w*\n(.*?)```", manual, re.S):
             self.file(name, content)
         sessions = "".join(re.findall(r"```console\n(.*?)```", manual, re.S))

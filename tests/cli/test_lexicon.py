@@ -12,7 +12,7 @@ class Lexicon(CommandTest):
         return self.output(step, "--lexicon", "words.tsv", *flags, stdin=text + "\n").rstrip("\n")
 
     def test_the_manual(self):
-        manual = (ROOT / "docs" / "lexicon.md").read_text()
+        manual = (ROOT / "docs/guides/lexicon.md").read_text()
         self.file("words.tsv", re.search(r"```tsv\n(.*?)```", manual, re.S)[1])
         examples = re.findall(r"\$ sayso (.*)\n(.*)", manual)
         self.assertEqual(len(examples), 2)

@@ -4,7 +4,7 @@ import re
 
 from harness import ROOT, CommandTest
 
-MANUAL = (ROOT / "docs/scripts.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/reference/scripts.md").read_text("utf-8")
 EXAMPLE = re.compile(r"^\| `([\w-]+)` \|.*\| (\w*) \| `(.*)` \| (?:`(.*)`|the same) \|$", re.M)
 
 

@@ -15,7 +15,8 @@ class Readme(CommandTest):
         for command, result in examples:
             self.assertEqual(self.output(*shlex.split(command)), result + "\n")
         self.assertEqual(set(re.findall(r"\(docs/(\S*?\.md)", readme)),
-                         {page.name for page in (ROOT / "docs").glob("*.md")})
+                         {str(page.relative_to(ROOT / "docs"))
+                          for page in ROOT.glob("docs/**/*.md")})
 
 
 class AwkwardInput(CommandTest):

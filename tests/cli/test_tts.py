@@ -1,4 +1,4 @@
-"""Streams, Markdown, SSML and sentences on the command line, and the examples of docs/tts.md."""
+"""Streams, Markdown, SSML and sentences on the command line, and the examples of their guide."""
 import json
 import os
 import re
@@ -57,7 +57,7 @@ class Live(CommandTest):
         return self.output("speak", *flags, stdin=text, **more)
 
     def test_the_examples_of_the_manual(self):
-        manual = (ROOT / "docs" / "tts.md").read_text("utf-8")
+        manual = (ROOT / "docs/guides/tts.md").read_text("utf-8")
         self.file("stream.c", re.search(r"^```c\n(.*?)^```", manual, re.S | re.M)[1])
         # A program built without the sanitizers cannot load a library built with them.
         env = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}", "SAYSO": str(self.dir)}

@@ -14,7 +14,7 @@ class Usage(CommandTest):
         listing = self.output("--help").split("Commands:\n")[1].split("\n\n")[0]
         commands = [line.strip().split("  ")[0] for line in listing.splitlines()]
         self.assertIn("speak", commands)
-        manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
+        manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/**/*.md"))
         for command in commands:
             text = self.output(*command.split(), "--help")
             self.assertEqual(self.output("help", *command.split()), text)

@@ -46,7 +46,7 @@ class Prefix(InstallTest):
         self.assertIn(f"libsayso.so.1 => {self.prefix}/", self.shell("ldd $(command -v sayso)"))
 
     def test_the_example_in_the_manual_as_c_and_cpp_and_linked_statically(self):
-        manual = (ROOT / "docs/c.md").read_text("utf-8")
+        manual = (ROOT / "docs/api/c.md").read_text("utf-8")
         self.file("example.c", re.search(r"```c\n(.*?)```", manual, re.S)[1])
         command, shown = re.search(r"```console\n\$ cc (.*?)\n(.*?)```", manual, re.S).groups()
         strict = "-Wall -Wextra -pedantic -Werror"

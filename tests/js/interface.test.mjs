@@ -17,7 +17,7 @@ async function streamed(stream, pieces) {
 }
 
 test("the manual's examples give what it shows", async () => {
-    const manual = readFileSync(path.join(ROOT, "docs/javascript.md"), "utf8");
+    const manual = readFileSync(path.join(ROOT, "docs/api/javascript.md"), "utf8");
     const code = [...manual.matchAll(/```js\n(.*?)```/gs)].map(block => block[1]).join("")
         .replace(/^import .*/m, "").replace(/^(.*); +\/\/ (.*)$/gm, "same($1, $2);");
     assert.ok(code.split("same(").length > 8);

@@ -19,7 +19,7 @@ TEXTS = ["Dr. Lee paid $5.50 for 2 kg.", "", "twenty five  percent", "CafÃ© <b
 
 class Steps(PackageTest):
     def test_the_manual(self):
-        manual = (ROOT / "docs/python.md").read_text("utf-8")
+        manual = (ROOT / "docs/api/python.md").read_text("utf-8")
         blocks = re.findall(r"```pycon\n(.*?)```", manual, re.S)
         examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
         failures = []

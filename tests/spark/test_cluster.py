@@ -160,7 +160,7 @@ class Cluster(SparkTest):
         self.assertEqual(sayso.spark.score(frame.limit(0), "refs", "hyp").utterances, 0)
 
     def test_the_manuals_python(self):
-        manual = (ROOT / "docs/spark.md").read_text()
+        manual = (ROOT / "docs/api/spark.md").read_text()
         examples = re.findall(r"```pycon\n(.*?)```", manual, re.S)
         self.assertTrue(examples)
         parsed = doctest.DocTestParser().get_doctest("".join(examples), {"spark": spark}, "", "", 0)
@@ -170,7 +170,7 @@ class Cluster(SparkTest):
         self.check_manual("spark.md", more_than=1)
         self.assert_two_executors_worked()
         command = re.search(r'"\$\(python -m sayso.spark\)" (.*?) -o clean/',
-                            (ROOT / "docs/spark.md").read_text().replace("\\\n", ""))
+                            (ROOT / "docs/api/spark.md").read_text().replace("\\\n", ""))
         self.command(*command[1].split())
         os.rename("clean", "out")
         os.rename("clean.rejects", "out.rejects")

@@ -136,7 +136,7 @@ def write_about(package: Path, version: str, sources: Path) -> None:
         "exports": {".": {"types": "./index.d.ts", "default": "./index.js"},
                     "./files/*": "./files/*"},
         "types": "index.d.ts", "sideEffects": False, "engines": {"node": ">=20"}}, indent=2) + "\n")
-    shutil.copy("docs/javascript.md", package / "README.md")
+    shutil.copy("docs/api/javascript.md", package / "README.md")
     shutil.copy("LICENSE", package)
     notices = {name: sources / path for name, path in LIBRARY_LICENCES.items()}
     notices |= {path.name.removeprefix("LICENSE-"): path

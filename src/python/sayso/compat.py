@@ -1,6 +1,6 @@
 """Stand-ins for jiwer, Whisper's normalizers and NeMo's, for those who switch.
 
-They take the usual arguments, so that only the import changes. docs/python.md has the differences.
+They take the usual arguments, so that only the import changes. See docs/api/python.md.
 """
 from __future__ import annotations
 
