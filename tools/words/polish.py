@@ -39,7 +39,8 @@ def reading(tag: str) -> tuple[str, set[str]]:
 
 def is_usual(entry: Any) -> bool:
     _, _, tag, names, notes = entry
-    return (not tag.startswith(("ign", "depr", "brev")) and names in ([], ["nazwa_pospolita"])
+    return (not tag.startswith(("ign", "depr", "brev", "adjp"))
+            and names in ([], ["nazwa_pospolita"])
             and not any(mark in note for note in notes for mark in OUTDATED))
 
 
@@ -82,8 +83,10 @@ def main(word_list: str, paths: list[str]) -> None:
         # After a number, only the genitive plural shows that a noun is for men.
         is_men = len(word) <= 10 and "gen-pl" in readings.get("noun m person", ())
         shows_gender = any({"nom-sg", "nom-pl"} & forms for forms in readings.values())
+        # "Dwa" or "dwie" turns on the nominative plural, whose ending tells little.
+        follows_two = len(word) <= 9 and any("nom-pl" in forms for forms in readings.values())
         weight = (1 + min(counts[word], 9) if word in common
-                  else 1 if is_men else 0.34 if shows_gender else 0.08)
+                  else 1 if is_men or follows_two else 0.34 if shows_gender else 0.08)
         labelled[word] = label(readings), weight
     print_table(HEAD + morfeusz.dict_copyright(), shrink(labelled, 1))
 
