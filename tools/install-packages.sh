@@ -38,7 +38,10 @@ has() {
 # Looks for what a package provides, so that a copy from elsewhere will do.
 is_present() {
     case $1 in
-    build-essential) has make && has "${CC:-cc}" && has "${CXX:-c++}" ;;
+    build-essential)
+        # shellcheck disable=SC2086 # both variables may hold several words
+        has make && ${CC:-cc} --version >/dev/null && ${CXX:-c++} --version >/dev/null
+        ;;
     libicu-dev) pkg-config --exists icu-uc icu-i18n ;;
     libpcre2-dev) pkg-config --exists libpcre2-8 ;;
     libutf8proc-dev) pkg-config --exists libutf8proc ;;

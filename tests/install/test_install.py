@@ -76,7 +76,7 @@ class Prefix(InstallTest):
             for example in usage.split("Examples:\n")[1].splitlines():
                 self.assertIn(example, page)
 
-    COMPLETIONS = {"sp": "speak", "tr": "train", "train m": "match",
+    COMPLETIONS = {"sp": "speak", "trai": "train", "train m": "match",
                    "train match --tax": "--taxonomy",
                    "speak --no-c": "--no-clean", "speak --markup ss": "ssml",
                    "speak -l en-G": "en-GB", "run --steps clean,fo": "clean,fold",
