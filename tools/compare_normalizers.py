@@ -13,6 +13,7 @@ import concurrent.futures
 import hashlib
 import importlib
 import importlib.metadata
+import os
 import resource
 import shutil
 import sys
@@ -81,8 +82,8 @@ def outputs_of(peer: Peer, job: str, lang: str, lines: list[str], cache: Path,
 
 
 def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return float(usage.ru_utime + usage.ru_stime)
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 class PeerBench(measure.Bench):
@@ -92,7 +93,8 @@ class PeerBench(measure.Bench):
         super().__init__(args, scratch)
         self.peer = peer
         self.cache: Path = args.cache
-        self.seconds_left: dict[str, float] = collections.defaultdict(lambda: args.cpu_seconds)
+        limit: float = args.cpu_seconds
+        self.seconds_left: dict[str, float] = collections.defaultdict(lambda: limit)
 
     def speaks(self, lang: str) -> bool:
         return True
