@@ -292,9 +292,14 @@ static void add_without_breaks(buf *out, const char *text)
     }
 }
 
-/* A full grammar has number rules of its own, and four digits may be a year. */
+/* A full grammar has number rules of its own, and so has one whose numbers CLDR gets wrong. Four
+ * digits may be a year. */
 static void check_against_icu(const subject *speak)
 {
+    static const char *const mended[] = {"bs", "cs", "lo", "sk", "sl"};
+    for (size_t i = 0; i < COUNT_OF(mended); i++)
+        if (strcmp(speak->info->tag, mended[i]) == 0)
+            return;
     if (is_full(speak->info))
         return;
     UErrorCode status = U_ZERO_ERROR;
