@@ -65,7 +65,7 @@ CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all always core install uninstall deb run test test-all test-programs asan asan-programs \
     tsan tsan-programs portable-programs further-checks lint bench python wheel stage-wheel fuzz \
-    fuzz-programs spark test-spark bench-spark js playground test-js clean
+    fuzz-programs spark test-spark bench-spark js playground test-js flags clean
 .DELETE_ON_ERROR:
 
 MANUALS := $(BUILD)/sayso.1 $(BUILD)/sayso.bash $(BUILD)/sayso.zsh
@@ -215,6 +215,10 @@ $(BUILD)/print-manual: $(call objects,cli/manual) $(filter-out %/main.o,$(CLI_OB
 
 $(MANUALS): $(BUILD)/sayso.%: $(BUILD)/print-manual
 	$< $* >$@
+
+# The manual's tables of flags. A test fails while they are out of date.
+flags:
+	python3 tools/flag_tables.py >docs/reference/flags.md
 
 # ---- Installing ----
 

@@ -30,16 +30,27 @@ enum {
     COMMAND_RUNS_CHAINS = 8    /* it takes the options of every step */
 };
 
+/* The headings under which --help lists the commands. */
+typedef enum command_job {
+    JOB_SPEECH,
+    JOB_SCORING,
+    JOB_CLEANING,
+    JOB_LEARNING,
+    JOB_GRAMMARS
+} command_job;
+
 /* A row of command_table.def. */
 struct command {
     const char
         *name; /* one word, or two as in "train respell"; an option's used_by joins them by "-" */
     int (*run)(const invocation *call); /* gives the exit status */
     unsigned flags;
+    command_job job;
     const char *operands; /* as the usage line shows them; NULL if it takes none */
     const char *summary;
     const char *details;
     const char *examples; /* lines */
+    const char *common_options; /* the names of those that its help leads with, in that order */
 };
 
 /* ---- commands.c ---- */
@@ -50,6 +61,7 @@ const command *command_at(size_t index);
 /* Whether --steps can name it. */
 bool command_is_step(const command *c);
 bool command_uses(const command *c, const sayso_option_info *option);
+bool command_leads_with(const command *c, const sayso_option_info *option);
 
 int run_step(const invocation *call);
 int run_corpus(const invocation *call);

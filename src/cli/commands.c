@@ -45,3 +45,8 @@ bool command_uses(const command *c, const sayso_option_info *option)
     return has_word(option->used_by, c->name) ||
            ((c->flags & COMMAND_READS_TEXT) && has_word(option->used_by, "*"));
 }
+
+bool command_leads_with(const command *c, const sayso_option_info *option)
+{
+    return has_word(c->common_options, option->name);
+}

@@ -1,4 +1,4 @@
-/* A row of a file of examples. docs/cli.md describes the format. */
+/* A row of a file of examples. docs/reference/cli.md describes the format. */
 #ifndef SAYSO_CLI_EXAMPLE_H
 #define SAYSO_CLI_EXAMPLE_H
 

@@ -33,16 +33,29 @@ static void print_examples(const char *lines, size_t n)
         printf("  %.*s\n", (int)(end - lines), lines);
 }
 
+static bool starts_job(size_t index)
+{
+    return index == 0 || command_at(index)->job != command_at(index - 1)->job;
+}
+
 void help_print_all(void)
 {
+    static const char *const headings[] = {[JOB_SPEECH] = "Speak and write",
+                                           [JOB_SCORING] = "Score a recognizer",
+                                           [JOB_CLEANING] = "Clean text",
+                                           [JOB_LEARNING] = "Use your own data",
+                                           [JOB_GRAMMARS] = "Work on a language"};
     const command *c;
     puts("sayso normalizes text for speech and NLP.\n\n"
-         "Usage: sayso COMMAND [FLAGS] [FILE...]\n\nCommands:");
-    for (size_t i = 0; (c = command_at(i)); i++)
+         "Usage: sayso COMMAND [FLAGS] [FILE...]");
+    for (size_t i = 0; (c = command_at(i)); i++) {
+        if (starts_job(i))
+            printf("\n%s:\n", headings[c->job]);
         printf("  %-14s %s\n", c->name, c->summary);
+    }
     puts("\nExamples:");
     for (size_t i = 0; (c = command_at(i)); i++)
-        if (c->flags & COMMAND_READS_TEXT)
+        if (starts_job(i))
             print_examples(c->examples, 1);
     puts("\n`sayso COMMAND --help` shows a command's flags, and `sayso --version` the version.\n"
          "Exit status: 0 done, 1 failed, 2 wrong usage.");
@@ -73,6 +86,31 @@ static void print_flag(const sayso_option_info *option)
     free(help);
 }
 
+static void print_common_flags(const command *c)
+{
+    char *names = need(strdup(c->common_options));
+    const sayso_option_info *option;
+    puts("\nCommon flags:");
+    for (char *rest = names, *name; (name = strsep(&rest, " "));)
+        for (size_t i = 0; (option = sayso_option_at(i)); i++)
+            if (strcmp(option->name, name) == 0)
+                print_flag(option);
+    free(names);
+}
+
+static void print_other_flags(const command *c)
+{
+    const sayso_option_info *option;
+    size_t n_printed = 0;
+    for (size_t i = 0; (option = sayso_option_at(i)); i++) {
+        if (!command_uses(c, option) || command_leads_with(c, option))
+            continue;
+        if (n_printed++ == 0)
+            puts("\nOther flags:");
+        print_flag(option);
+    }
+}
+
 void help_print_command(const command *c)
 {
     bool has_flags = !(c->flags & COMMAND_OWN_FLAGS);
@@ -81,12 +119,10 @@ void help_print_command(const command *c)
     help_print_wrapped(c->details, 0, 0);
     if ((c->flags & COMMAND_READS_TEXT) && !(c->flags & COMMAND_TEXT_OPERANDS))
         puts("With no FILE and no -t, or for the FILE -, it reads standard input.");
-    if (has_flags)
-        puts("\nFlags:");
-    const sayso_option_info *option;
-    for (size_t i = 0; (option = sayso_option_at(i)); i++)
-        if (command_uses(c, option))
-            print_flag(option);
+    if (has_flags) {
+        print_common_flags(c);
+        print_other_flags(c);
+    }
     puts("\nExamples:");
     print_examples(c->examples, (size_t)-1);
 }

@@ -62,6 +62,11 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
+    def commands(self):
+        """The commands that --help lists."""
+        listing = self.output("--help").split("Examples:\n")[0]
+        return re.findall(r"^  (\w+(?: \w+)?)  ", listing, re.M)
+
     def check_manual(self, page, more_than):
         """Writes the files that a page of docs/ shows, and runs its console examples."""
         manual = read_page(page)

@@ -197,8 +197,3 @@ class Header(CommandTest):
         self.assertIn("a.csv:2: invalid UTF-8", self.message("speak", "a.csv", status=1))
         self.assertEqual(self.output("speak", "a.csv", "--invalid", "replace"),
                          "A title\nid,text,n\ufffdo\na,b five,c\n")
-
-
-class Manual(CommandTest):
-    def test_the_examples_give_what_it_shows(self):
-        self.check_manual("formats.md", 1)

@@ -46,9 +46,6 @@ class Notation(GrammarTest):
                           "g.sayso:3: replace map sign",
                           'won  "7"  b (x, base.sayso:13) says "seven"'])
 
-    def test_the_examples_in_the_manual(self):
-        self.check_manual("grammar.md", 4)
-
     def test_the_longest_match_wins_whatever_the_order_of_alternatives(self):
         self.compile(NUMBERS + "rule a x\n  match (?<n>\\d)(m|mi|min)\n  say {n:cardinal} long\n"
                      "rule b x\n  match (?<n>\\d)min\n  say {n:cardinal} later\n")
@@ -222,8 +219,3 @@ class Refusals(GrammarTest):
                                (whole[:8] + b"\x63" + whole[9:], "newer")]:
             self.file("bad.pack", content)
             self.assertIn(words, self.message("speak", "--pack", "bad.pack", "-t", "1", status=1))
-
-
-class Contributing(CommandTest):
-    def test_the_new_language_works_as_shown(self):
-        self.check_manual("../CONTRIBUTING.md", 2)

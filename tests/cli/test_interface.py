@@ -34,9 +34,7 @@ def json_paths(value, path=""):
 
 class Interface(CommandTest):
     def flags(self):
-        listing = self.output("--help").split("Commands:\n")[1].split("\n\n")[0]
-        commands = [line.strip().split("  ")[0] for line in listing.splitlines()]
-        for command in commands:
+        for command in self.commands():
             yield "commands", command
             usage = self.output(*command.split(), "--help")
             for flags in re.findall(r"^  (-\w,|   ) (--\S+)(?: (\S+\|\S+))?", usage, re.M):

@@ -1,23 +1,13 @@
 """The user's lexicon, classes left alone, and spans that are guesses."""
 import json
-import re
-import shlex
 
-from harness import ROOT, CommandTest
+from harness import CommandTest
 
 
 class Lexicon(CommandTest):
     def using(self, rows, step, text, *flags):
         self.file("words.tsv", rows)
         return self.output(step, "--lexicon", "words.tsv", *flags, stdin=text + "\n").rstrip("\n")
-
-    def test_the_manual(self):
-        manual = (ROOT / "docs/guides/lexicon.md").read_text()
-        self.file("words.tsv", re.search(r"```tsv\n(.*?)```", manual, re.S)[1])
-        examples = re.findall(r"\$ sayso (.*)\n(.*)", manual)
-        self.assertEqual(len(examples), 2)
-        for command, result in examples:
-            self.assertEqual(self.output(*shlex.split(command)), result + "\n")
 
     def test_case(self):
         rows = "us\tourselves\nUS\tthe States\nGo\tgolang\tany-case\nvim\tvee\tmatch-case\n"

@@ -1,4 +1,4 @@
-"""Each refusal of docs/reference/limits.md, tried for real in a small address space."""
+"""The refusals that the limits call for, each tried for real in a small address space."""
 import gzip
 import re
 import resource

@@ -131,8 +131,3 @@ class Speakers(MeetingTest):
                                       (["a.stm", "--collar", "-1"], 2, "takes seconds")):
             self.assertIn(message, self.message("score", "--metrics", "cpwer", "a.stm", *args,
                                                 status=status))
-
-
-class Manual(CommandTest):
-    def test_the_examples_give_what_it_shows(self):
-        self.check_manual("meetings.md", 0)

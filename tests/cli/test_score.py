@@ -410,8 +410,3 @@ class Audit(ScoreTest):
         self.assertEqual(found["letters_deleted"]["count"], 1)
         self.audit(*files, "--max-loss", "15", status=0)
         self.assertIn("BEFORE AFTER", self.message("audit", *files, "ref.txt", status=2))
-
-
-class Manual(CommandTest):
-    def test_the_examples_give_what_it_shows(self):
-        self.check_manual("scoring.md", 3)

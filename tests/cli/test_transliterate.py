@@ -76,13 +76,15 @@ class Transliterate(CommandTest):
     def test_a_script_takes_the_nearest_letters_that_it_has(self):
         for to, expected in (("bn", "বিদ্যালয় গংগা ২৫।"), ("Orya", "ବିଦ୍ୟାଲୟ ଗଂଗା ୨୫।"),
                              ("Tamil", "வித்யாலய கங்கா 25।")):
-            self.assertEqual(self.convert("विद्यालय गंगा २५।", "-l", "hi", "--to", to), nfc(expected))
+            self.assertEqual(self.convert("विद्यालय गंगा २५।", "-l", "hi", "--to", to),
+                             nfc(expected))
 
     def test_other_scripts_stay(self):
         mixed = "भारत ঢাকা ok 👩\u200d💻 Москва"
         self.assertEqual(self.convert(mixed, "-l", "hi"), mixed.replace("भारत", "bhārata"))
         self.assertEqual(self.convert(mixed), "bhārata ḍhākā ok 👩\u200d💻 Москва")
-        self.assertEqual(self.convert("Namaste: café, ‘rāma’ 12 <unk>", "-l", "hi", "--from", "Latn"),
+        self.assertEqual(self.convert("Namaste: café, ‘rāma’ 12 <unk>", "-l", "hi",
+                                      "--from", "Latn"),
                          "नमस्ते: café, ‘राम’ 12 <unk>")
 
     def test_a_word_is_a_span_with_the_callers_offsets(self):
@@ -91,7 +93,7 @@ class Transliterate(CommandTest):
                          ["transliteration", "Deva", 5, 14, "rāma"])
 
     def test_it_runs_in_a_chain(self):
-        self.assertEqual(self.output("run", "--steps", "speak,transliterate", "-l", "hi", "-t", "3"),
+        self.assertEqual(self.output("run", "--steps", "speak,transliterate", "-lhi", "-t", "3"),
                          "tīna\n")
 
     def test_every_table_is_well_formed(self):

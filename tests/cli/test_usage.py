@@ -3,7 +3,7 @@ import json
 import re
 import shutil
 
-from harness import ROOT, SAYSO, CommandTest
+from harness import SAYSO, CommandTest, read_page
 
 
 class Usage(CommandTest):
@@ -11,17 +11,34 @@ class Usage(CommandTest):
         self.assertRegex(self.output("--version"), r"^sayso \d+\.\d+\.\d+\n$")
 
     def test_every_command_has_help_and_is_in_the_manual(self):
-        listing = self.output("--help").split("Commands:\n")[1].split("\n\n")[0]
-        commands = [line.strip().split("  ")[0] for line in listing.splitlines()]
+        commands = self.commands()
         self.assertIn("speak", commands)
-        manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/**/*.md"))
+        manual, flags = read_page("cli.md"), read_page("flags.md")
         for command in commands:
             text = self.output(*command.split(), "--help")
             self.assertEqual(self.output("help", *command.split()), text)
             self.assertIn(f"sayso {command}", text.split("Examples:\n")[1])
             self.assertTrue(re.search(f"(`|sayso ){command}\\b", manual), command)
             for flag in re.findall(r"^  (?:-\w,|   ) --(?:\[no-\])?([\w-]+)", text, re.M):
-                self.assertTrue(f"--{flag}" in manual or f"--no-{flag}" in manual, flag)
+                self.assertTrue(re.search(f"`--(no-)?{flag}[ `]", flags), flag)
+
+    def test_help_groups_the_commands_by_job(self):
+        groups = dict(re.findall(r"^(\w.*):\n((?:  .*\n)+)", self.output("--help"), re.M))
+        self.assertEqual([line.split()[0] for line in groups["Score a recognizer"].splitlines()],
+                         ["score", "audit"])
+        self.assertEqual(len(groups["Examples"].splitlines()), len(groups) - 1)
+
+    def test_help_leads_with_a_few_flags_that_the_command_takes(self):
+        for command in set(self.commands()) - {"compile"}:
+            with self.subTest(command):
+                text = self.output(*command.split(), "--help")
+                flag = re.compile(r"^  (?:-\w,|   ) (--[\w-]+)", re.M)
+                common = flag.findall(text.split("Common flags:\n")[1].split("\n\n")[0])
+                self.assertIn(len(common), range(2, 9))
+                for name in common:
+                    self.assertEqual(flag.findall(text).count(name), 1)
+                    self.assertNotIn("does not use", self.message(
+                        *command.split(), f"{name}=true", "--no-such-flag", status=2))
 
     def test_help_lists_only_the_flags_that_a_command_uses(self):
         self.assertIn("-j, --threads N", self.output("speak", "--help"))

@@ -1,4 +1,4 @@
-/* One input of the fuzzer: a line of settings, a text, and files. See docs/testing.md.
+/* One input of the fuzzer: a line of settings, a text, and files. See docs/project/testing.md.
  *
  *     run steps=speak lexicon=words.tsv
  *     SQL 5

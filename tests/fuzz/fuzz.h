@@ -1,4 +1,14 @@
-/* What the parts of the fuzzer share. */
+/* What the parts of the fuzzer share.
+ *
+ * Beside crashes, leaks, a minute for one case and 2 GB, these are findings:
+ * - output or a message that is not UTF-8, malformed JSON or SSML, a span out of place, a lost row
+ * - other bytes from a stream, or with `threads=N`
+ * - with `refuse=N`, which refuses one allocation: any outcome but the same or SAYSO_ERROR_MEMORY
+ * - with default options: a digit that `speak` leaves, a reading of `speak` that `check` refuses,
+ *   and a `clean` or `fold` that changes its own output or treats NFD otherwise
+ *
+ * A damaged pack or model is refused, or else gives valid text that may be wrong or slow to come.
+ */
 #ifndef SAYSO_FUZZ_FUZZ_H
 #define SAYSO_FUZZ_FUZZ_H
 
@@ -46,7 +56,7 @@ void note(attempt *a, const char *what, slice text);
 
 void check_spans(const sayso_result *result, slice text);
 
-/* Holds the result of a whole text against what docs/architecture.md says of these steps. */
+/* Holds a whole text's result against what docs/project/architecture.md says of these steps. */
 void check_invariants(attempt *a, const char *steps, const sayso_pipeline *pipeline, slice text,
                       slice output);
 

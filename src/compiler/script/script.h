@@ -1,5 +1,5 @@
 /* Compiling script rules: the `repair`, `fold`, `grapheme` and `part` statements of a file that has
- * a `scripts` line. docs/scripts.md describes the notation. */
+ * a `scripts` line. docs/reference/scripts.md describes the notation. */
 #ifndef SAYSO_COMPILER_SCRIPT_SCRIPT_H
 #define SAYSO_COMPILER_SCRIPT_SCRIPT_H
 

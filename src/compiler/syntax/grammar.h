@@ -1,5 +1,5 @@
 /* A grammar as it was written: its definitions, and the syntax trees inside them.
- * docs/grammar.md describes the notation. */
+ * docs/reference/grammar.md describes the notation. */
 #ifndef SAYSO_COMPILER_SYNTAX_GRAMMAR_H
 #define SAYSO_COMPILER_SYNTAX_GRAMMAR_H
 

@@ -1,5 +1,5 @@
 /* The user's lexicon: phrases, patterns with replacements, and patterns to protect. It is read from
- * a TSV file at run time, and wins over the grammar. docs/lexicon.md gives the format. */
+ * a TSV file at run time, and wins over the grammar. docs/guides/lexicon.md gives the format. */
 #ifndef SAYSO_CORE_LEXICON_USER_LEXICON_H
 #define SAYSO_CORE_LEXICON_USER_LEXICON_H
 

@@ -1,5 +1,5 @@
 /* The steps that options put around `speak`, to fit it between a text's source and a voice.
- * docs/tts.md describes what they do. */
+ * docs/guides/tts.md describes what they do. */
 #ifndef SAYSO_CORE_STEPS_LIVE_H
 #define SAYSO_CORE_STEPS_LIVE_H
 

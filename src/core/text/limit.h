@@ -1,4 +1,4 @@
-/* Every limit of the library, with its reason. docs/limits.md tells users of them. */
+/* Every limit of the library, with its reason. docs/reference/limits.md tells users of them. */
 #ifndef SAYSO_CORE_TEXT_LIMIT_H
 #define SAYSO_CORE_TEXT_LIMIT_H
 

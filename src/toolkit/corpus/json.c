@@ -1,4 +1,4 @@
-/* Writing results as JSON. docs/cli.md describes the fields. */
+/* Writing results as JSON. docs/reference/cli.md describes the fields. */
 #include "toolkit/corpus/json.h"
 
 /* A span may take in the line break, which the object leaves out. */

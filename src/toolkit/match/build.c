@@ -1,4 +1,9 @@
-/* Weighing the terms of a taxonomy and indexing them. docs/match.md gives the method. */
+/* Weighing the terms of a taxonomy and indexing them.
+ *
+ * The terms are words without case, accents and punctuation, and neighbouring words joined, so
+ * "store keeper" meets "storekeeper". A term weighs more the fewer ids have it, and the more it
+ * recurs within those ids: places and ranks turn up once here and once there, and weigh little.
+ * Later words count for less, as does all that follows a bracket, comma or spaced dash. */
 #include "toolkit/match/build.h"
 
 #include <math.h>

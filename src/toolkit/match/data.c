@@ -1,4 +1,4 @@
-/* Reading a taxonomy and labelled phrases. docs/match.md describes their columns. */
+/* Reading a taxonomy and labelled phrases. docs/reference/formats.md has their columns. */
 #include "toolkit/match/data.h"
 
 #include "core/text/error.h"

@@ -1,5 +1,10 @@
 /* Scoring entries: trigrams lead to words that are spelled alike, and those to examples and
- * entries. docs/match.md gives the method. */
+ * entries.
+ *
+ * An id's likeness mixes the cosine of all its examples pooled, those of its nearest label and
+ * pair, and a vote of its near pairs. It is multiplied by a prior that grows with the id's pairs
+ * and labels, and with how well the phrase's context fits. The first score is the highest likeness
+ * of any id, so the prior changes the order but not whether there is a match. */
 #include "toolkit/match/search.h"
 
 #include <math.h>

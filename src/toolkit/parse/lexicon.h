@@ -1,4 +1,4 @@
-/* A layered lexicon for `parse`, read from its text. docs/parse.md describes the format. */
+/* A layered lexicon for `parse`, read from its text. docs/guides/parse.md describes the format. */
 #ifndef SAYSO_TOOLKIT_PARSE_LEXICON_H
 #define SAYSO_TOOLKIT_PARSE_LEXICON_H
 

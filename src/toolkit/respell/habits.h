@@ -1,5 +1,5 @@
 /* How a language is typed with another's letters, and noisy text made by those habits.
- * docs/respell.md describes the rules, which are in lang/CODE/letters.tsv. */
+ * docs/guides/respell.md describes the rules, which are in lang/CODE/letters.tsv. */
 #ifndef SAYSO_TOOLKIT_RESPELL_HABITS_H
 #define SAYSO_TOOLKIT_RESPELL_HABITS_H
 

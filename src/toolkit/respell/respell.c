@@ -1,4 +1,17 @@
-/* The step `respell`: standard spelling, by a trained model. */
+/* The step `respell`: standard spelling, by a trained model.
+ *
+ * 1. Pairs are aligned letter by letter and cut into units: raw tokens with their spelling.
+ * 2. A word's candidates are the spellings seen for it, or for it with runs of a letter shortened;
+ *    the word itself; and what a character transducer finds. In that, logistic regression on the
+ *    letters around gives what each letter may become, a space included, and a beam search weighs
+ *    the results by the known words and a 7-gram model of their letters.
+ * 3. Logistic regression marks the gaps that may lie inside a word, and such runs of tokens get
+ *    candidates too. A third model chooses among a word's seen spellings by its neighbours.
+ * 4. Boosted decision trees rank the candidates, from those scores, from word bigrams, and from how
+ *    noisy the 24 tokens on either side look. They learn from candidates made by models that had
+ *    not seen the sentence, and from standard text that must stay.
+ *
+ * The same data gives the same model, with the same build and C library. */
 #include "core/text/error.h"
 #include "core/text/json.h"
 #include "core/text/options.h"

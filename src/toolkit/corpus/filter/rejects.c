@@ -1,4 +1,4 @@
-/* Writing rejects. docs/corpus.md describes the fields. */
+/* Writing rejects. docs/reference/formats.md describes the fields. */
 #include "toolkit/corpus/filter/rejects.h"
 
 #include <errno.h>

@@ -50,7 +50,7 @@ void stats_sort(stats *s);
 
 void stats_free(stats *s);
 
-/* Each adds sorted stats in one form. docs/corpus.md describes them. */
+/* Each adds sorted stats in one form. docs/reference/formats.md describes them. */
 void stats_add_summary(buf *out, const stats *s, const sayso_job *job, const char *rejects_name);
 void stats_add_json(buf *out, const stats *s, const sayso_job *job);
 void stats_add_html(buf *out, const stats *s, const sayso_job *job);

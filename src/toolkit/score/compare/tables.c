@@ -1,4 +1,4 @@
-/* Loading a language's scoring tables. docs/scoring-tables.md describes their notation. */
+/* Loading a language's scoring tables. grammars/scoring/README.md has their notation. */
 #include <strings.h>
 
 #include "toolkit/score/compare/equivalents.h"

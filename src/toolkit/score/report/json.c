@@ -1,4 +1,4 @@
-/* The scores as JSON, and as the page that is drawn from it. docs/scoring.md has the fields. */
+/* The scores as JSON, and as the page that is drawn from it. See docs/reference/scores.md. */
 #include <unicode/uloc.h>
 
 #include "core/text/json.h"
