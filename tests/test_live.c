@@ -115,6 +115,8 @@ static void any_chunking_gives_the_same_text_and_offsets(void **state)
         check_streams(options_of("lang", info->tag, "markup", "markdown", "code", "read", "urls",
                                  "drop", "emoji", "name", "asr", "true", "offsets", "true", NULL),
                       markdown_pieces, n);
+        check_streams(options_of("lang", info->tag, "unwrap", "true", "offsets", "true", NULL),
+                      markdown_pieces, n / 3);
         check_streams(options_of("lang", info->tag, "markup", "ssml", "offsets", "true", NULL),
                       ssml_pieces, n / 3);
     }

@@ -77,6 +77,20 @@ class Live(CommandTest):
             self.assertEqual(process.communicate(b"hem $1,250\r\n5")[0],
                              b"them one thousand two hundred fifty dollars\nfive\n")
 
+    def test_unwrap_joins_the_lines_of_a_paragraph(self):
+        for written, spoken in (
+                ("on March \r\n  3, Mr.\r\nLee\r\n\r\nNext", "on March third, Mister Lee\n\nNext"),
+                ("well-\nknown -\nyes", "well-known - yes"),
+                ("on March\n3. Then", "on March third. Then"),
+                ("Do:\n1. mix\nwell\n2. bake\n- a\n| b |\nc",
+                 "Do:\none. mix well\ntwo. bake\n- a\n| b |\nc"),
+                ("# May\n5 of us", "May\nfive of us")):
+            self.assertEqual(self.speak("--unwrap", text=written + "\n"), spoken + "\n")
+        self.assertEqual(self.speak("--unwrap", "--markup=markdown", text="- *Mr.\n  Lee*\n- b\n"),
+                         "Mister Lee.\nb.\n")
+        self.assertIn('"unwrap"', self.message("speak", "--unwrap", "--markup=ssml", "-t", "a",
+                                               status=2))
+
     def test_markdown(self):
         for written, spoken in MARKDOWN:
             self.assertEqual(self.speak("--markup", "markdown", text=written), spoken + "\n")

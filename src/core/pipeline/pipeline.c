@@ -72,17 +72,19 @@ static sayso_status add_speaking(sayso_pipeline *pipeline, const sayso_options *
     bool cleans = options_on(options, "clean") && !has_cleaned(pipeline);
     bool splits = options_on(options, "sentences");
     bool is_bare = options_on(options, "asr");
+    bool unwraps = options_on(options, "unwrap");
     bool traces = options_on(options, "offsets") && pipeline->wants_spans;
-    if (is_ssml && (splits || is_bare))
+    if (is_ssml && (splits || is_bare || unwraps))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "SSML comes out as SSML, so it cannot have the option \"%s\"",
-                         splits ? "sentences" : "asr");
-    const step_type *const plain[] = {strips ? &markdown_step : NULL,
-                                      cleans ? &implied_clean_step : NULL,
-                                      splits ? &speak_sentences_step : &speak_step,
-                                      splits ? &sentences_step : NULL,
-                                      is_bare ? &asr_step : NULL,
-                                      traces ? &words_step : NULL};
+                         splits    ? "sentences"
+                         : is_bare ? "asr"
+                                   : "unwrap");
+    const step_type *const plain[] = {
+        unwraps ? &unwrap_step : NULL,       strips ? &markdown_step : NULL,
+        cleans ? &implied_clean_step : NULL, splits ? &speak_sentences_step : &speak_step,
+        splits ? &sentences_step : NULL,     is_bare ? &asr_step : NULL,
+        traces ? &words_step : NULL};
     const step_type *const ssml[COUNT_OF(plain)] = {
         &ssml_read_step, cleans ? &ssml_clean_step : NULL, &ssml_speak_step,
         traces ? &ssml_words_step : NULL, &ssml_write_step};

@@ -5,8 +5,8 @@
 
 #include "core/steps/step.h"
 
-/* Before it. */
-extern const step_type markdown_step;
+/* Before it, in this order. */
+extern const step_type unwrap_step, markdown_step;
 
 extern const step_type speak_step;
 
