@@ -1,4 +1,6 @@
 """The grammar notation: what compiles, what it then says, and what is refused."""
+import json
+
 from harness import ROOT, CommandTest
 
 NUMBERS = """language en
@@ -84,6 +86,25 @@ class Notation(GrammarTest):
         self.assertEqual(self.run_step("speak", "3h30m 3h30s 3h 34"), "hour minutes 3h30s hour 34")
         self.compile("language en\nrule a x\n  match no\n  joins \\w+\n  say number\n")
         self.assertEqual(self.run_step("speak", "no5 note"), "number 5 note")
+
+    def test_one_cue_is_enough(self):
+        self.compile("language en\nrule a x\n  match \\d\n  not-before !\n  cue-after on _\n"
+                     "  cue-before _ kg\n  cue-is 7\n  say yes\n")
+        self.assertEqual(self.run_step("speak", "on 1, 2 kg, 7, 3, on 4!"),
+                         "on yes, yes kg, yes, 3, on 4!")
+        self.assertIn("has none of the cues at g.sayso:5", self.run_step("explain", "3"))
+
+    def test_a_rule_that_guesses_is_marked_unless_it_has_a_cue(self):
+        rules = ("language en\nrule a x\n  match [12]\n  {}\n  say one\n"
+                 "rule b y\n  match \\d\n  say other\nrule c z\n  match 3\n  say third\n")
+        for lines, marks in (("guess z\n  cue-after on _", [None, "z", None]),
+                             ("partial", ["y", "y", "z"])):
+            self.compile(rules.format(lines))
+            spans = json.loads(self.run_step("speak", "on 1, 2, 3", "--json"))["spans"]
+            self.assertEqual([span.get("ambiguous_with") for span in spans], marks)
+        (self.dir / "g.pack").unlink()
+        self.assertIn('g.sayso:4: expected the class of some rule, but found "w"',
+                      self.refusal(rules.format("guess w")))
 
     def test_a_dot_that_ends_the_sentence_stays(self):
         self.compile("language en\npattern sentence-end = $ | _ \\p{Lu}\\w*\n"

@@ -50,8 +50,9 @@ static node *tree_of(grammar *g, const char *keyword, line l)
         l.text = end ? end + 1 : l.text;
         keyword = take_word(&l.text);
     }
-    static const char *const with_patterns[] = {"match",      "after",  "before",  "not-after",
-                                                "not-before", "except", "keep-dot"};
+    static const char *const with_patterns[] = {"match",      "after",  "before",   "not-after",
+                                                "not-before", "except", "keep-dot", "cue-after",
+                                                "cue-before", "cue-is"};
     for (size_t i = 0; i < COUNT_OF(with_patterns); i++)
         if (is_text(keyword, with_patterns[i]))
             return parse_pattern(g, l.at, l.text);

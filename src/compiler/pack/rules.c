@@ -1,13 +1,40 @@
 /* Rules: their lines, and their order in each direction. */
 #include "compiler/pack/packer.h"
 
-static const char *const keywords[] = {
-    "match",        "say",         "one-way-say",    "write",           "after",
-    "before",       "not-after",   "not-before",     "except",          "when",
-    "outranks",     "write-after", "write-before",   "write-not-after", "write-not-before",
-    "write-except", "write-when",  "write-outranks", "write-needs",     "hint",
-    "keep-dot",     "partial",     "last-resort",    "write-only",      "write-keep",
-    "write-joins",  "joins",       "write-without",  "write-mode",      "write-attach"};
+static const char *const keywords[] = {"match",
+                                       "say",
+                                       "one-way-say",
+                                       "write",
+                                       "after",
+                                       "before",
+                                       "not-after",
+                                       "not-before",
+                                       "except",
+                                       "when",
+                                       "outranks",
+                                       "write-after",
+                                       "write-before",
+                                       "write-not-after",
+                                       "write-not-before",
+                                       "write-except",
+                                       "write-when",
+                                       "write-outranks",
+                                       "write-needs",
+                                       "hint",
+                                       "keep-dot",
+                                       "partial",
+                                       "last-resort",
+                                       "write-only",
+                                       "write-keep",
+                                       "write-joins",
+                                       "joins",
+                                       "write-without",
+                                       "write-mode",
+                                       "write-attach",
+                                       "cue-after",
+                                       "cue-before",
+                                       "cue-is",
+                                       "guess"};
 
 /* A line of a rule, its keyword apart from the rest. */
 typedef struct clause {
@@ -97,6 +124,20 @@ static uint32_t take_features(packer *p, line *l)
     return op_number(&p->b, (pack_op){.keep = spec.keep});
 }
 
+/* A rule's cues stand together, where the first of them is written. */
+static void pack_cues(packer *p, const draft *r)
+{
+    static const char *const cues[] = {
+        [PACK_LEFT] = "cue-after", [PACK_RIGHT] = "cue-before", [PACK_WHOLE] = "cue-is"};
+    uint32_t kind = find_clause(r, "guess") ? PACK_CONDITION_SETTLES : PACK_CONDITION_CUE;
+    VEC_EACH (c, r->clauses)
+        for (pack_side side = PACK_LEFT; side <= PACK_WHOLE; side++)
+            if (is_text(c->keyword, cues[side]))
+                PUSH(p->conditions,
+                     (pack_condition){request_shape(p, c->rest.at, c->rest.text, side), side, kind,
+                                      packer_place(p, c->rest.at)});
+}
+
 static pack_guard pack_guard_of(packer *p, const draft *r, const char *prefix)
 {
     static const struct {
@@ -111,8 +152,13 @@ static pack_guard pack_guard_of(packer *p, const draft *r, const char *prefix)
                  {"joins", PACK_RIGHT, PACK_CONDITION_JOINS},
                  {"without", PACK_RIGHT, PACK_CONDITION_WITHOUT}};
     pack_guard guard = {.conditions.first = (uint32_t)p->conditions.n};
+    bool wants_cues = !*prefix;
     VEC_EACH (c, r->clauses) {
         line l = c->rest;
+        if (wants_cues && strncmp(c->keyword, "cue-", strlen("cue-")) == 0) {
+            pack_cues(p, r);
+            wants_cues = false;
+        }
         if (is_text(c->keyword, format("%swhen", prefix))) {
             feature_set keep = p->b.ops.at[guard.style].keep;
             uint32_t op = take_features(p, &l);
@@ -275,6 +321,28 @@ static void pack_one(packer *p, const draft *r)
     PUSH(p->rule_patterns, pattern);
 }
 
+static bool is_class(const drafts *order, const char *name)
+{
+    VEC_EACH (r, *order)
+        if (is_text((*r)->d->header, name))
+            return true;
+    return false;
+}
+
+/* In a grammar that says where it guesses, the other rules are sure. */
+static void pack_guesses(packer *p, const drafts *order)
+{
+    bool any = false;
+    VEC_EACH (r, *order)
+        any = any || find_clause(*r, "guess");
+    for (size_t i = 0; any && i < order->n; i++) {
+        const line *l = find_clause(order->at[i], "guess");
+        if (l && !is_class(order, l->text))
+            fail(l->at, "expected the class of some rule, but found \"%s\"", l->text);
+        p->rules.at[order->at[i]->index].guess = l ? packer_string(p, l->text) : PACK_NONE;
+    }
+}
+
 static void pack_number_link(packer *p)
 {
     const definition *d = grammar_find(p->b.g, DEFINE_PATTERN, "number-link");
@@ -315,6 +383,7 @@ void pack_rules(packer *p)
         (*r)->index = (uint32_t)p->rules.n;
         pack_one(p, *r);
     }
+    pack_guesses(p, &order);
 
     apply_outranking(&order, "write-outranks");
     pack_range *write_order = &p->info.at->write_order;

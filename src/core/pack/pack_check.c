@@ -209,11 +209,12 @@ static bool rule_is_sound(const pack *p, const pack_rule *r)
 {
     return in(p, PACK_STRINGS, r->name) && in(p, PACK_STRINGS, r->class_name) &&
            in(p, PACK_STRINGS, r->place) && in(p, PACK_STRINGS, r->needed_word) &&
-           in_or_none(p, PACK_PATTERNS, r->pattern) && is_field(r->whole_field) &&
-           in(p, PACK_SHAPES, r->keep_dot) && guard_is_sound(p, &r->speaking) &&
-           guard_is_sound(p, &r->writing) && fits(p, PACK_HINTS, r->hints) &&
-           r->hints.n <= LIMIT_HINTS && fits(p, PACK_TEMPLATES, r->says) &&
-           fits(p, PACK_TEMPLATES, r->writes) && fits(p, PACK_PIECES, r->pieces);
+           in_or_none(p, PACK_STRINGS, r->guess) && in_or_none(p, PACK_PATTERNS, r->pattern) &&
+           is_field(r->whole_field) && in(p, PACK_SHAPES, r->keep_dot) &&
+           guard_is_sound(p, &r->speaking) && guard_is_sound(p, &r->writing) &&
+           fits(p, PACK_HINTS, r->hints) && r->hints.n <= LIMIT_HINTS &&
+           fits(p, PACK_TEMPLATES, r->says) && fits(p, PACK_TEMPLATES, r->writes) &&
+           fits(p, PACK_PIECES, r->pieces);
 }
 
 static bool rules_are_sound(const pack *p)

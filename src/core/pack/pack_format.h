@@ -268,9 +268,11 @@ typedef enum pack_side { PACK_LEFT, PACK_RIGHT, PACK_WHOLE } pack_side;
 
 /* Further values of `negated`, for shapes that are not plainly wanted or unwanted beside a span. */
 enum {
-    PACK_CONDITION_JOINS = 2,  /* the rest of the span's last word */
-    PACK_CONDITION_LINKS = 3,  /* of no rule: what may stand between two parts of one number */
-    PACK_CONDITION_WITHOUT = 4 /* what may start at none of the span's words */
+    PACK_CONDITION_JOINS = 2,   /* the rest of the span's last word */
+    PACK_CONDITION_LINKS = 3,   /* of no rule: what may stand between two parts of one number */
+    PACK_CONDITION_WITHOUT = 4, /* what may start at none of the span's words */
+    PACK_CONDITION_CUE = 5,     /* one of those that stand in a row must hold */
+    PACK_CONDITION_SETTLES = 6  /* a cue of a rule that guesses: it need not hold */
 };
 
 typedef struct pack_condition {
@@ -349,6 +351,9 @@ typedef struct pack_rule {
     pack_range hints, says, writes;
     pack_range pieces;
     uint32_t flags; /* its modes, and where it attaches */
+    /* String: the class that it may be mistaken for, where no cue holds. PACK_NONE if it is sure,
+     * and 0 if the rules that lose to it decide. */
+    uint32_t guess;
 } pack_rule;
 
 enum { PACK_RULE_SET_WORDS = 2 };

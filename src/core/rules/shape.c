@@ -121,9 +121,18 @@ static void open_tables(shape_matcher *m, const pack_shape *shape, const pack_ta
                         size_t len)
 {
     const uint32_t *pair = m->pack->lists + shape->tables.first;
-    for (const uint32_t *end = pair + 2 * (size_t)shape->tables.n; pair < end; pair += 2)
-        if (pack_has_table(m->pack->lists, ends, pair[0]))
+    const pack_table_set *wanted = &m->pack->table_sets[shape->table_set];
+    /* Where rules start there are dozens of tables, and a key is in one or two of them. */
+    uint32_t n_left = ends->members.n;
+    for (unsigned i = 0; !ends->members.n && i < COUNT_OF(ends->bits); i++)
+        n_left += (uint32_t)__builtin_popcountll(ends->bits[i] & wanted->bits[i]);
+    for (const uint32_t *end = pair + 2 * (size_t)shape->tables.n; n_left && pair < end;
+         pair += 2) {
+        if (pack_has_table(m->pack->lists, ends, pair[0])) {
             add_point(m, &m->open, len, pair[1]);
+            n_left--;
+        }
+    }
 }
 
 /* Whether a match could go on from a shape with a character, or end before it. */
@@ -304,19 +313,39 @@ bool shape_is_of_class(shape_matcher *m, slice text, const char *class_name)
     return is_whole(m, m->pack->info->shape, text, PACK_NONE, class_name);
 }
 
+INLINE bool condition_matches(shape_matcher *m, const pack_condition *c, size_t start, size_t end,
+                              slice written)
+{
+    size_t len;
+    return c->side == PACK_WHOLE
+               ? shape_is_whole(m, c->shape, written, PACK_NONE)
+               : is_beside(m, c->shape, c->side, c->side == PACK_LEFT ? start : end, &len);
+}
+
+bool shape_settles_guess(shape_matcher *m, const pack_guard *guard, size_t start, size_t end,
+                         slice written)
+{
+    const pack_condition *c = m->pack->conditions + guard->conditions.first;
+    for (uint32_t i = 0; i < guard->conditions.n; i++, c++)
+        if (c->negated == PACK_CONDITION_SETTLES && condition_matches(m, c, start, end, written))
+            return true;
+    return false;
+}
+
 const pack_condition *shape_failed_condition(shape_matcher *m, const pack_guard *guard,
                                              size_t start, size_t end, slice written)
 {
     const pack_condition *c = m->pack->conditions + guard->conditions.first;
-    for (uint32_t i = 0; i < guard->conditions.n; i++, c++) {
-        if (c->negated == PACK_CONDITION_JOINS)
+    for (const pack_condition *last = c + guard->conditions.n; c < last;) {
+        const pack_condition *first = c++;
+        bool is_cue = first->negated == PACK_CONDITION_CUE;
+        if (first->negated > 1 && !is_cue)
             continue;
-        size_t len;
-        bool matches = c->side == PACK_WHOLE ? shape_is_whole(m, c->shape, written, PACK_NONE)
-                                             : is_beside(m, c->shape, c->side,
-                                                         c->side == PACK_LEFT ? start : end, &len);
-        if (matches == (c->negated != 0))
-            return c;
+        bool holds = condition_matches(m, first, start, end, written) != (first->negated == 1);
+        for (; is_cue && c < last && c->negated == PACK_CONDITION_CUE; c++)
+            holds = holds || condition_matches(m, c, start, end, written);
+        if (!holds)
+            return first;
     }
     return NULL;
 }

@@ -39,6 +39,10 @@ bool shape_is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule)
 /* Whether the pattern of some rule of this class matches all of some other text. */
 bool shape_is_of_class(shape_matcher *m, slice text, const char *class_name);
 
+/* Whether a cue of a rule that guesses holds for the span from start to end. */
+bool shape_settles_guess(shape_matcher *m, const pack_guard *guard, size_t start, size_t end,
+                         slice written);
+
 /* The first of a rule's conditions that fails for the span from start to end, or NULL.
  * `written` is the span's written form. */
 const pack_condition *shape_failed_condition(shape_matcher *m, const pack_guard *guard,

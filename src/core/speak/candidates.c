@@ -86,6 +86,7 @@ static inline sayso_status judge(classifier *c, candidate *k, preference pass)
     const pack *p = &c->lang->pack;
     const pack_guard *guard = &k->rule->speaking;
     k->verdict = VERDICT_STYLE;
+    k->rival = 0;
     if (guard->style && !pack_possible(p, pack_apply(p, guard->style, c->lang->style)))
         return SAYSO_OK;
     k->verdict = VERDICT_CONDITION;
@@ -93,6 +94,11 @@ static inline sayso_status judge(classifier *c, candidate *k, preference pass)
         pass == PREFERRED_REGARDLESS
             ? NULL
             : shape_failed_condition(&c->shapes, guard, k->start, k->end, text_of(c, k));
+    /* Only a caller who wants the mark, and has not said what the text is, pays for the cues. */
+    if (!k->failed_condition && c->depth != CLASSIFY_WINNER && pass == NOT_PREFERRED &&
+        rule_may_guess(k->rule) &&
+        !shape_settles_guess(&c->shapes, guard, k->start, k->end, text_of(c, k)))
+        k->rival = k->rule->guess;
     return k->failed_condition || c->shapes.pending ? SAYSO_OK : say(c, k);
 }
 
@@ -187,7 +193,7 @@ static bool is_enough(const classifier *c, const candidate *k, preference pass)
     if (c->depth == CLASSIFY_WINNER || (k->rule->is_last_resort && c->depth != CLASSIFY_ALL))
         return true;
     return c->depth == CLASSIFY_RIVAL &&
-           (pass != NOT_PREFERRED || candidate_rivals(k, &c->candidates.at[0]));
+           (pass != NOT_PREFERRED || k->rule->guess || candidate_rivals(k, &c->candidates.at[0]));
 }
 
 static inline sayso_status collect_rules(collector *l, rule_list rules, size_t end, preference pass)

@@ -27,7 +27,7 @@ static inline bool candidates_add(classifier *c, const candidate *k)
 /* Whether a loser shows that the winner is a guess. */
 static inline bool candidate_rivals(const candidate *k, const candidate *winner)
 {
-    return k->verdict == VERDICT_OUTRANKED && k->end == winner->end &&
+    return !winner->rule->guess && k->verdict == VERDICT_OUTRANKED && k->end == winner->end &&
            k->rule->class_name != winner->rule->class_name &&
            !slice_equals(k->spoken, winner->spoken);
 }

@@ -45,7 +45,7 @@ void classifier_choose(classifier *c, candidate *winner)
         if (!best && k->verdict == VERDICT_OUTRANKED)
             best = k;
         else if (best && !best->rival && candidate_rivals(k, best))
-            best->rival = k->rule;
+            best->rival = k->rule->class_name;
     }
     if (!best)
         return;

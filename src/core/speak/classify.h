@@ -27,7 +27,7 @@ typedef struct candidate {
     slice written;  /* folded */
     const fields *fields;
     slice spoken;
-    const pack_rule *rival; /* a rule of another class that would say it otherwise */
+    uint32_t rival; /* string, or 0: another class that it may well be, which makes it a guess */
 } candidate;
 
 /* How far past the winner to look. Each costs more than the one before. */
@@ -82,6 +82,12 @@ static inline bool candidate_is_unchanged(const candidate *winner)
 {
     return slice_equals(winner->written, winner->spoken) &&
            (!winner->rule->is_last_resort || winner->written.len == winner->end - winner->start);
+}
+
+/* Whether the grammar says that the rule guesses, where none of its cues holds. */
+static inline bool rule_may_guess(const pack_rule *rule)
+{
+    return rule->guess && rule->guess != PACK_NONE;
 }
 
 void classifier_free(classifier *c);

@@ -16,6 +16,9 @@ static void add_reason(explainer *e, const pack *p, const candidate *c, const ca
     case VERDICT_WON:
         buf_add_string(&e->report, c->rule->is_last_resort ? "as the last resort, says " : "says ");
         buf_add_json(&e->report, c->spoken);
+        if (c->rival)
+            buf_printf(&e->report, ", a guess: it may be of the class %s",
+                       pack_string(p, c->rival));
         break;
     case VERDICT_OUTRANKED:
         buf_add_string(&e->report, c->cuts_number && winner->rule->is_last_resort
@@ -29,7 +32,9 @@ static void add_reason(explainer *e, const pack *p, const candidate *c, const ca
         buf_add_string(&e->report, "is for another style");
         break;
     case VERDICT_CONDITION:
-        buf_printf(&e->report, "fails the condition at %s",
+        buf_printf(&e->report, "%s at %s",
+                   c->failed_condition->negated == PACK_CONDITION_CUE ? "has none of the cues"
+                                                                      : "fails the condition",
                    pack_string(p, c->failed_condition->place));
         break;
     case VERDICT_NO_PATH:

@@ -45,7 +45,7 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
     if (span->rival) {
         buf_clear(&s->details);
         json_writer j = json_begin(&s->details);
-        json_name(&j, "ambiguous_with", pack_string(p, span->rival->class_name));
+        json_name(&j, "ambiguous_with", pack_string(p, span->rival));
         json_end(&j);
         io->out->failed |= s->details.failed;
         label.flags |= SAYSO_SPAN_AMBIGUOUS;
@@ -55,7 +55,7 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
         s->ends_in_word = pack_flags_before(p, io->text, span->start) & PACK_CHAR_WORD;
     if (s->ends_in_word && pack_flags_at(p, words, 0) & PACK_CHAR_WORD)
         pad(io);
-    step_replace(io, span->end - span->keeps_dot, words, &label);
+    step_replace(io, span->end - (span->keeps_dot && !candidate_is_unchanged(span)), words, &label);
     if (words.len)
         s->ends_in_word =
             ends_with_pause(words) || pack_flags_before(p, words, words.len) & PACK_CHAR_WORD;
@@ -100,10 +100,12 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
         if (!span.rule)
             return SAYSO_OK;
         /* A sign that has no name in the language stays, but is reported. So is a mark
-         * between numbers, such as the comma of "1,2", which needs a space after it. */
+         * between numbers, such as the comma of "1,2", which needs a space after it, and a word
+         * that may be a guess. */
         bool is_unread = span.rule->is_last_resort &&
                          (words_have_sign(span.spoken) || !words_have_letter(span.spoken));
-        if ((is_unread || !candidate_is_unchanged(&span)) && !language_leaves(lang, span.rule))
+        if ((is_unread || rule_may_guess(span.rule) || !candidate_is_unchanged(&span)) &&
+            !language_leaves(lang, span.rule))
             put_span(s, &lang->pack, &span, io);
         keep_plain(s, &lang->pack, span.end, io);
         s->plain_from = io->origin[EDIT_IN] + span.end - span.keeps_dot;
