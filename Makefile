@@ -251,7 +251,7 @@ install: all
 	rm -rf '$(SHARE)/doc/sayso/docs'
 	cp -R docs '$(SHARE)/doc/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/doc/sayso/docs'
 	rm -rf '$(SHARE)/sayso' && $(INSTALL) -d '$(SHARE)/sayso'
-	mkdir '$(SHARE)/sayso/data' && cp -R data/signs data/LICENSE-* '$(SHARE)/sayso/data'
+	mkdir '$(SHARE)/sayso/data' && cp -R data/signs data/words data/LICENSE-* '$(SHARE)/sayso/data'
 	cp -R grammars lang examples '$(SHARE)/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/sayso'
 	$(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || ldconfig || true)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 HEAD = """\
 # English compounds that are written both closed and open. Made by tools/english_compounds.py from
-# WordNet 3.0, under its licence, which is in wordnet-licence beside this file.
+# WordNet 3.0, under its licence, which is in data/LICENSE-WordNet.
 # WordNet 3.0 Copyright 2006 by Princeton University. All rights reserved.
 
 [compounds]"""
