@@ -466,7 +466,8 @@ typedef struct sayso_language_info {
     const char *steps;    /* the steps that it has rules for, separated by spaces */
     const char *classes;  /* the classes of its rules, separated by spaces */
     const char *styles;   /* what the option "style" takes: "zero=oh|zero and=no|yes" */
-    const char *json;     /* all of the above, as `sayso languages --json` prints it */
+    const char *json;     /* all the others, as `sayso languages --json` prints them */
+    const char *serves;   /* the other tags that its grammar answers to: "zh-TW zh-HK" */
 } sayso_language_info;
 
 /* A list of the built-in languages. */

@@ -52,6 +52,17 @@ static void print_json(const sayso_language_info *language)
     puts(language->json);
 }
 
+static bool answers_to(const sayso_language_info *language, const char *tag)
+{
+    for (const char *at = language->serves; *at; at += strspn(at, " ")) {
+        size_t len = strcspn(at, " ");
+        if (len == strlen(tag) && strncasecmp(at, tag, len) == 0)
+            return true;
+        at += len;
+    }
+    return strcasecmp(language->tag, tag) == 0;
+}
+
 /* Takes the tag as the steps do: en_us is en-US, and falls back to en. */
 static const sayso_language_info *find(const sayso_languages *languages, const char *typed)
 {
@@ -62,7 +73,7 @@ static const sayso_language_info *find(const sayso_languages *languages, const c
     for (;;) {
         const sayso_language_info *language;
         for (size_t i = 0; (language = sayso_languages_at(languages, i)); i++)
-            if (strcasecmp(language->tag, tag) == 0)
+            if (answers_to(language, tag))
                 return language;
         char *last_part = strrchr(tag, '-');
         if (!last_part)

@@ -10,7 +10,7 @@ struct sayso_languages {
     VEC(sayso_language_info) entries;
 };
 
-static const char *describe(const sayso_language_info *info, const char *serves, buf *out)
+static const char *describe(const sayso_language_info *info, buf *out)
 {
     json_writer j = json_begin(out);
     json_name(&j, "tag", info->tag);
@@ -19,19 +19,19 @@ static const char *describe(const sayso_language_info *info, const char *serves,
     json_words(&j, "steps", slice_of(info->steps), ' ');
     json_words(&j, "classes", slice_of(info->classes), ' ');
     json_choices(&j, "styles", slice_of(info->styles));
-    json_words(&j, "serves", slice_of(serves), ' ');
+    json_words(&j, "serves", slice_of(info->serves), ' ');
     json_end(&j);
     return buf_string(out);
 }
 
 /* The list owns each entry's steps and JSON. Steps that serve any language are added here. */
-static bool add(sayso_languages *list, sayso_language_info info, const char *serves)
+static bool add(sayso_languages *list, sayso_language_info info)
 {
     buf steps = {0};
     buf json = {0};
     buf_printf(&steps, "%s%sclean fold graphemes", info.steps, *info.steps ? " " : "");
     info.steps = buf_string(&steps);
-    info.json = describe(&info, serves, &json);
+    info.json = describe(&info, &json);
     if (!steps.failed && !json.failed && VEC_PUSH(list->entries, info))
         return true;
     buf_free(&steps);
@@ -43,14 +43,13 @@ static bool add_grammar(sayso_languages *list, const pack_builtin *builtin)
 {
     pack p;
     pack_view(&p, builtin->bytes);
-    return add(list,
-               (sayso_language_info){.tag = builtin->tag,
-                                     .name = pack_string(&p, p.info->name),
-                                     .coverage = pack_string(&p, p.info->coverage),
-                                     .steps = pack_string(&p, p.info->steps),
-                                     .classes = pack_string(&p, p.info->classes),
-                                     .styles = pack_string(&p, p.info->styles)},
-               pack_string(&p, p.info->other_tags));
+    return add(list, (sayso_language_info){.tag = builtin->tag,
+                                           .name = pack_string(&p, p.info->name),
+                                           .coverage = pack_string(&p, p.info->coverage),
+                                           .steps = pack_string(&p, p.info->steps),
+                                           .classes = pack_string(&p, p.info->classes),
+                                           .styles = pack_string(&p, p.info->styles),
+                                           .serves = pack_string(&p, p.info->other_tags)});
 }
 
 static bool add_if_only_scripts(sayso_languages *list, const pack_builtin *builtin)
@@ -59,10 +58,8 @@ static bool add_if_only_scripts(sayso_languages *list, const pack_builtin *built
         return true;
     script_pack p;
     script_pack_view(&p, builtin->bytes);
-    return add(
-        list,
-        (sayso_language_info){builtin->tag, p.strings + p.info->name, "script", "", "", "", NULL},
-        "");
+    return add(list, (sayso_language_info){builtin->tag, p.strings + p.info->name, "script", "", "",
+                                           "", NULL, ""});
 }
 
 static int compare_tags(const void *a, const void *b)
