@@ -371,7 +371,9 @@ endif
 test-programs: all $(TEST_PROGRAMS)
 
 # The packs are slow to make and hold no code, so the sanitizer build takes the plain build's.
+# Its compiler finds the built-in grammars where an installed one would.
 asan-programs: all
+	@mkdir -p $(BUILD)/share/sayso && ln -sf $(abspath lang grammars data) $(BUILD)/share/sayso
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan $(READY_PACKS) \
 	    CFLAGS='-O1 -g $(SANITIZERS)' test-programs
 
