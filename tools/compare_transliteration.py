@@ -45,7 +45,8 @@ def main() -> None:
     pairs = list(zip(ours, theirs, strict=True))
     differences = collections.Counter(
         (a[i:j], b[k:m]) for a, b in pairs if a != b
-        for kind, i, j, k, m in difflib.SequenceMatcher(None, a, b).get_opcodes() if kind != "equal")
+        for kind, i, j, k, m in difflib.SequenceMatcher(None, a, b).get_opcodes()
+        if kind != "equal")
     share = 100 * sum(a == b for a, b in pairs) / len(pairs)
     print(f"{args.lang} to {args.to}: {share:.1f}% of {len(pairs)} words agree")
     for (a, b), count in differences.most_common(6):

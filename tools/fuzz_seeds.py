@@ -139,6 +139,7 @@ TARGETS = {
                       "src/toolkit/formats/*/*.c src/toolkit/score/*/*.c", 500),
     "training": Target(lambda: saved_otherwise("training"),
                        "src/toolkit/match/data.c src/toolkit/respell/train/sources.c", 100),
-    "options": Target(lambda: written("options"), "src/core/text/option_table.def src/core/steps/*.c "
+    "options": Target(lambda: written("options"),
+                      "src/core/text/option_table.def src/core/steps/*.c "
                       "src/toolkit/score/scorer.c src/toolkit/corpus/filter/filters.c", 1000, 512),
 }
