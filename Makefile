@@ -65,7 +65,8 @@ CLI_OBJECTS := $(call objects,cli)
 
 .PHONY: all always core install uninstall deb run test test-all test-programs asan asan-programs \
     tsan tsan-programs portable-programs further-checks lint bench python wheel stage-wheel fuzz \
-    fuzz-programs spark test-spark bench-spark js playground test-js flags clean
+    fuzz-programs spark test-spark bench-spark test-voice bench-voice \
+    js playground test-js flags clean
 .DELETE_ON_ERROR:
 
 MANUALS := $(BUILD)/sayso.1 $(BUILD)/sayso.bash $(BUILD)/sayso.zsh
@@ -395,6 +396,7 @@ test-all: test
 	@tools/install-packages.sh test-all
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) further-checks
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) test-js
+	@$(MAKE) --no-print-directory -s test-voice
 	@$(MAKE) --no-print-directory -s test-spark
 
 # A recipe is expanded before it runs, so what asks pkg-config or Python cannot stand in `test-all`.
@@ -464,6 +466,22 @@ test-spark: spark
 
 bench-spark: spark
 	@$(SPARK_PYTHON) tools/bench_spark.py --sayso $(BUILD)/sayso $(FLAGS)
+
+# ---- Voices ----
+
+# A virtual environment with Pipecat, LiveKit, Piper and Whisper. It is made if it is not there.
+VOICE_ENV ?= $(BUILD)/voice-env
+VOICE_PYTHON = SAYSO_BUILD=$(BUILD) PYTHONPYCACHEPREFIX=$(abspath $(VOICE_ENV))/pycache \
+    PYTHONPATH=$(abspath $(BUILD))/python:tests/cli:tools/voice $(VOICE_ENV)/bin/python
+
+test-voice: python
+	@PYTHON='$(PYTHON)' tools/voice/env.sh $(VOICE_ENV) tools/voice/requirements.txt
+	@$(VOICE_PYTHON) -m unittest discover -v -s tests/voice
+
+bench-voice: $(BUILD)/sayso
+	@PYTHON='$(PYTHON)' tools/voice/env.sh $(VOICE_ENV) tools/voice/requirements.txt \
+	    tools/voice/nemo.txt
+	@$(VOICE_PYTHON) tools/voice/bench_voice.py --sayso $< --cache $(BUILD)/voice-cache $(FLAGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -387,6 +387,9 @@ static const trial trials[] = {
      "<say-as interpret-as='cardinal' format=','>1,5</say-as>",
      NULL},
     {"a lexicon", run_steps, "speak,write", "lexicon=lexicon.tsv", "Café A-12 (3) km", NULL},
+    {"spelled letters", run_steps, "speak", "", "9 AM, FAA", NULL},
+    {"a voice's own forms", run_steps, "speak", "voice=piper markup=ssml lexicon=voice.tsv",
+     "FAA x1", NULL},
     {"a lexicon's readings", run_steps, "readings", "lexicon=lexicon.tsv", "A-12 km", NULL},
     {"a lexicon as bytes", run_with_added_file, "speak", "lexicon=added", "km", "km\tclicks"},
     {"packs from files", run_steps, "speak", "pack=de.pack script-pack=und.scripts", "12 ﬁ", NULL},
@@ -461,6 +464,7 @@ static const char *const files[][2] = {
     {"in/b.jsonl", "{\"text\":\"café\"}\n{\"text\":\"b\"}\n{\"text\" 1}\n[]\n"},
     {"lexicon.tsv", "Cafe\u0301\tcoffee\nkm\tclicks\nkm\tkay\nA-(\\d+)\tgate $1\tpattern\n"
                     "\\(.\\)\t\tprotect\n"},
+    {"voice.tsv", "x(.)\t<sub alias='$1'/>\tpattern verbatim\n"},
     {"pairs.tsv", "u r walkin\tyou are walking\nin the gar den\tin the garden\n"
                   "u r singin\tyou are singing\nthe gar den\tthe garden\n"},
     {"few.tsv", "a b\tab\nxa\txe\n"},

@@ -173,6 +173,15 @@ static void tags_pass_through_in_any_chunking(void **state)
     check_tags("speak", options_of("lexicon", "tags.tsv", NULL), 3000, false);
 }
 
+static void a_lone_letter_streams_alike(void **state)
+{
+    static const char *const pieces[] = {" ",    " ",  "A",   "A ", "AM",   "9", "plan ",
+                                         "Plan", "is", "B",   ". ", "\n",   "+", "\"",
+                                         "dog",  ",",  "FAA", "'s", "TEST", NULL};
+    (void)state;
+    check_streams(options_of("voice", "piper", "offsets", "true", NULL), pieces, 2000);
+}
+
 static void markdown_past_its_limits_streams_alike(void **state)
 {
     (void)state;
@@ -303,6 +312,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_chunking_gives_the_same_text_and_offsets),
         cmocka_unit_test(tags_pass_through_in_any_chunking),
+        cmocka_unit_test(a_lone_letter_streams_alike),
         cmocka_unit_test(markdown_past_its_limits_streams_alike),
         cmocka_unit_test(markdown_keeps_its_lines_and_sentences_their_length),
         cmocka_unit_test(ssml_comes_out_well_formed),

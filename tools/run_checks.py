@@ -138,10 +138,12 @@ def linters(compiler_flags: list[str], only: list[str]) -> Iterator[Check]:
             ("clang-format", ["clang-format", "--dry-run", "--Werror"],
              c_files + chosen("src/**/*.h", "src/**/*.cc", "tests/**/*.h")),
             ("shellcheck", ["shellcheck"], chosen(".ci/run", "tools/**/*.sh", "tests/**/*.sh")),
-            ("flake8", ["flake8"], chosen("src/**/*.py", "tools/**/*.py", "tests/**/*.py")),
+            ("flake8", ["flake8"], chosen("src/**/*.py", "tools/**/*.py", "tests/**/*.py",
+                                          "examples/*.py")),
             ("mypy", ["mypy", "--strict"], chosen("tools/**/*.py")),
             ("mypy, the package", ["mypy", "--strict", "--cache-dir=/dev/null"],
-             chosen("src/python/**/*.py*") and ["src/python/sayso", *files("src/python/*.py")])]:
+             chosen("src/python/**/*.py*", "examples/*.py")
+             and ["src/python/sayso", *files("src/python/*.py", "examples/*.py")])]:
         if paths:
             yield Check(name, command + paths)
     for source in c_files:

@@ -62,8 +62,11 @@ static PyObject *new_options(PyObject *Py_UNUSED(module), PyObject *pairs)
     for (Py_ssize_t i = 0; i < n_pairs; i++) {
         const char *name;
         const char *value;
-        bool is_pair = PyArg_ParseTuple(PyList_GetItem(pairs, i), "sy", &name, &value);
-        if (!is_pair || sayso_options_set(options, name, value, &error) != SAYSO_OK) {
+        const char *file = NULL; /* what the file of that name holds, if it is given too */
+        bool is_pair = PyArg_ParseTuple(PyList_GetItem(pairs, i), "sy|y", &name, &value, &file);
+        if (!is_pair || sayso_options_set(options, name, value, &error) != SAYSO_OK ||
+            (file &&
+             sayso_options_add_file(options, value, file, strlen(file), &error) != SAYSO_OK)) {
             sayso_options_free(options);
             return is_pair ? raise_error(&error, NO_INDEX) : NULL;
         }

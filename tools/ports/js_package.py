@@ -17,7 +17,7 @@ from typing import Any
 
 STEPS = {"speak", "write", "readings", "check", "number", "explain", "clean", "fold", "graphemes"}
 # These steer the command and not a step, or are given to load().
-NOT_OPTIONS = {"lang", "stream", "check", "inventory", "forms"}
+NOT_OPTIONS = {"lang", "stream", "turns", "check", "inventory", "forms"}
 TSC_FLAGS = ["--strict", "--noUnusedLocals", "--declaration", "--stripInternal", "--skipLibCheck",
              "--target", "es2022", "--module", "es2022", "--moduleResolution", "bundler"]
 LIBRARY_LICENCES = {"PCRE2": "pcre2/LICENCE", "utf8proc": "utf8proc/LICENSE.md",

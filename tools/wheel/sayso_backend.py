@@ -38,6 +38,10 @@ Classifier: Typing :: Typed
 Requires-Python: >=3.10
 Provides-Extra: parquet
 Requires-Dist: pyarrow>=18; extra == "parquet"
+Provides-Extra: pipecat
+Requires-Dist: pipecat-ai>=1.15,<2; extra == "pipecat"
+Provides-Extra: livekit
+Requires-Dist: livekit-agents>=1.8,<2; extra == "livekit"
 Description-Content-Type: text/markdown
 
 {(ROOT / "README.md").read_text("utf-8")}"""

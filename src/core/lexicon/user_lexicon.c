@@ -6,11 +6,12 @@
 #include "core/host/files.h"
 #include "core/text/error.h"
 #include "core/text/nfc.h"
+#include "core/text/options.h"
 #include "core/text/version_mark.h"
 
 enum { FORMAT_VERSION = 1, MAX_COLUMNS = 16 };
 enum { WRITTEN, SPOKEN, FLAGS, N_ROLES };
-enum { MATCH_CASE = 1, ANY_CASE = 2, ONE_WAY = 4, PATTERN = 8, PROTECT = 16 };
+enum { MATCH_CASE = 1, ANY_CASE = 2, ONE_WAY = 4, PATTERN = 8, PROTECT = 16, VERBATIM = 32 };
 
 typedef struct loader {
     user_lexicon *lexicon;
@@ -18,7 +19,8 @@ typedef struct loader {
     size_t line;
     size_t columns[N_ROLES];
     bool has_header;
-    float weight; /* of the row */
+    float weight; /* of the row, as is the next */
+    bool is_verbatim;
     buf key, normal;
     sayso_error *error;
     nfc_unit nfc;
@@ -78,7 +80,8 @@ static sayso_status add_phrase(loader *l, slice from, slice to, bool matches_cas
     l->key.len = 0;
     for (size_t pos = 0; matches_case && pos < from.len;)
         pos = user_add_token(lexicon->pack, from, pos, true, &l->key);
-    user_phrase phrase = {store(lexicon, buf_slice(&l->key)), {0, 0}, 0, l->weight, matches_case};
+    user_phrase phrase = {
+        store(lexicon, buf_slice(&l->key)), {0, 0}, 0, l->weight, matches_case, l->is_verbatim};
     phrase.to = store(lexicon, to);
     if (!VEC_RESERVE(lexicon->phrases, lexicon->phrases.n + 1))
         return error_memory(l->error);
@@ -165,7 +168,7 @@ static sayso_status add_pattern(loader *l, slice source, slice replacement, unsi
     }
     (void)pcre2_jit_compile(code, PCRE2_JIT_COMPLETE | PCRE2_JIT_PARTIAL_HARD);
     lexicon->patterns.at[lexicon->patterns.n++] =
-        (user_pattern){code, store(lexicon, replacement), flags & PROTECT, l->line};
+        (user_pattern){code, store(lexicon, replacement), flags & PROTECT, l->is_verbatim, l->line};
     return SAYSO_OK;
 }
 
@@ -196,7 +199,8 @@ static bool read_weight(slice word, float *weight)
 
 static sayso_status read_flags(loader *l, slice text, unsigned *flags)
 {
-    static const char *const names[] = {"match-case", "any-case", "one-way", "pattern", "protect"};
+    static const char *const names[] = {"match-case", "any-case", "one-way",
+                                        "pattern",    "protect",  "verbatim"};
     for (size_t start = 0, end = 0; start < text.len; start = ++end) {
         while (end < text.len && !strchr(" ,\t", text.at[end]))
             end++;
@@ -208,8 +212,8 @@ static sayso_status read_flags(loader *l, slice text, unsigned *flags)
             i++;
         if (i == COUNT_OF(names) && word.len)
             return refuse(l,
-                          "expected the flags match-case, any-case, one-way, pattern or protect, "
-                          "or a weight, but found \"%.*s\"",
+                          "expected the flags match-case, any-case, one-way, pattern, protect or "
+                          "verbatim, or a weight, but found \"%.*s\"",
                           (int)word.len, word.at);
         *flags |= word.len ? 1U << i : 0;
     }
@@ -258,6 +262,15 @@ static bool read_header(loader *l, const slice *cells)
     return true;
 }
 
+static sayso_status check_markup(loader *l, slice form)
+{
+    const char *fault;
+    if (!user_check_xml(form, &fault))
+        return error_memory(l->error);
+    return fault ? refuse(l, "in SSML a verbatim form must be well-formed XML: %s", fault)
+                 : SAYSO_OK;
+}
+
 static sayso_status read_row(loader *l, char *row)
 {
     if (version_mark_read(slice_of(row), "lexicon") > FORMAT_VERSION)
@@ -283,6 +296,9 @@ static sayso_status read_row(loader *l, char *row)
     sayso_status status = read_flags(l, cells[l->columns[FLAGS]], &flags);
     for (size_t i = N_ROLES; !l->has_header && status == SAYSO_OK && i < MAX_COLUMNS; i++)
         status = read_flags(l, cells[i], &flags);
+    l->is_verbatim = flags & VERBATIM;
+    if (status == SAYSO_OK && l->is_verbatim && l->lexicon->is_for_ssml)
+        status = check_markup(l, spoken);
     if (status != SAYSO_OK)
         return status;
     if (flags & PROTECT && spoken.len)
@@ -295,7 +311,8 @@ static sayso_status read_row(loader *l, char *row)
     bool matches_case = flags & MATCH_CASE || (!(flags & ANY_CASE) && has_capital(written));
     if (l->way == USER_SPEAKING)
         return add_phrase(l, written, spoken, matches_case);
-    return flags & ONE_WAY || !spoken.len ? SAYSO_OK : add_phrase(l, spoken, written, false);
+    return flags & (ONE_WAY | VERBATIM) || !spoken.len ? SAYSO_OK
+                                                       : add_phrase(l, spoken, written, false);
 }
 
 /* Text is in NFC by the time a lexicon sees it, so the lexicon must be too. */
@@ -330,6 +347,7 @@ sayso_status user_lexicon_open(const sayso_options *options, const char *path, c
         !(lexicon->index.heads = mem_new(USER_FILTER_WORDS, sizeof(uint64_t))))
         return error_memory(error);
     lexicon->pack = p;
+    lexicon->is_for_ssml = options_is(options, "markup", "ssml");
     loader l = {
         .lexicon = lexicon, .way = way, .columns = {WRITTEN, SPOKEN, FLAGS}, .error = error};
     sayso_status status = file_read_lexicon(options, path, read_line, &l, error);

@@ -28,7 +28,7 @@ typedef struct user_phrase {
     pack_range from, to; /* in user_lexicon.texts */
     uint32_t next;       /* one more than the next phrase with this key, or 0 */
     float weight;        /* the lightest is the default, as in a NeMo whitelist */
-    bool matches_case;
+    bool matches_case, is_verbatim;
 } user_phrase;
 
 /* Phrases by their keys: their text in lower case, folded, with single spaces. Every start of a key
@@ -42,7 +42,7 @@ typedef struct user_index {
 typedef struct user_pattern {
     pcre2_code *code;
     pack_range replacement; /* in user_lexicon.texts */
-    bool protects;
+    bool protects, is_verbatim;
     size_t line;
 } user_pattern;
 
@@ -53,6 +53,7 @@ typedef struct user_lexicon {
     const pack *pack;
     char *path;
     uint64_t checksum; /* of its lines */
+    bool is_for_ssml;
     buf texts;
     VEC(user_phrase) phrases;
     user_index index;
@@ -72,6 +73,21 @@ static inline slice user_text(const user_lexicon *lexicon, pack_range range)
 {
     return (slice){buf_slice(&lexicon->texts).at + range.first, range.n};
 }
+
+/* ---- user_verbatim.c ---- */
+
+/* In SSML a verbatim form is markup, and must not be escaped. It travels between these two bytes,
+ * which no UTF-8 text has. */
+enum { USER_MARKUP_OPEN = 0xFE, USER_MARKUP_CLOSE = 0xFF };
+
+void user_add_verbatim(const user_lexicon *lexicon, slice form, buf *out);
+
+/* Adds text so that it is text in XML, also inside an attribute. */
+void user_add_escaped(slice text, buf *out);
+
+/* Sets *fault to what keeps a form from being well-formed XML, or to NULL. False if memory ran
+ * out. */
+bool user_check_xml(slice form, const char **fault);
 
 /* ---- user_search.c ---- */
 
@@ -93,6 +109,7 @@ typedef struct user_search {
     pcre2_match_data *groups;
     pcre2_match_context *limits;
     buf key, replaced;
+    bool is_verbatim; /* what user_search_text() last gave is not to be read again */
 } user_search;
 
 void user_search_begin(user_search *s, const user_lexicon *lexicon, slice text, bool final);

@@ -239,6 +239,16 @@ sayso_status user_search_next(user_search *s, size_t pos, user_match *match, say
     return s->key.failed || s->replaced.failed ? error_memory(error) : SAYSO_OK;
 }
 
+/* What a pattern took from the text stays text, even in a form that is markup. */
+static void add_taken(user_search *s, size_t start, size_t end)
+{
+    slice taken = {s->text.at + start, end - start};
+    if (s->is_verbatim && s->lexicon->is_for_ssml)
+        user_add_escaped(taken, &s->replaced);
+    else
+        buf_add(&s->replaced, taken.at, taken.len);
+}
+
 static sayso_status replace(user_search *s, const user_match *match, sayso_error *error)
 {
     size_t origin;
@@ -249,7 +259,7 @@ static sayso_status replace(user_search *s, const user_match *match, sayso_error
     slice model = user_text(s->lexicon, match->pattern->replacement);
     s->replaced.len = 0;
     if (origin + groups[0] > match->start) /* what stands before \K stays */
-        buf_add(&s->replaced, s->text.at + match->start, origin + groups[0] - match->start);
+        add_taken(s, match->start, origin + groups[0]);
     for (size_t i = 0; i < model.len; i++) {
         if (model.at[i] != '$' || model.at[++i] == '$') {
             buf_add_byte(&s->replaced, model.at[i]);
@@ -257,7 +267,7 @@ static sayso_status replace(user_search *s, const user_match *match, sayso_error
         }
         const PCRE2_SIZE *group = groups + 2 * (size_t)(model.at[i] - '0');
         if (group[0] != PCRE2_UNSET && group[0] < group[1])
-            buf_add(&s->replaced, s->text.at + origin + group[0], group[1] - group[0]);
+            add_taken(s, origin + group[0], origin + group[1]);
     }
     return SAYSO_OK;
 }
@@ -267,8 +277,10 @@ sayso_status user_search_text(user_search *s, const user_match *match, size_t in
 {
     sayso_status status = SAYSO_OK;
     *text = (slice){0};
+    s->is_verbatim = match->pattern && match->pattern->is_verbatim;
     if (!match->pattern) {
         const user_phrase *phrase = phrase_of(s, match, index);
+        s->is_verbatim = phrase && phrase->is_verbatim;
         if (phrase)
             *text = user_text(s->lexicon, phrase->to);
     } else if (!index && match->pattern->protects) {

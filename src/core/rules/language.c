@@ -63,17 +63,29 @@ bool language_choose(const pack *p, slice choice, bool is_style, feature_set *fe
     return false;
 }
 
-static sayso_status choose_style(language *lang, const char *choices, sayso_error *error)
+static bool has_style(const language *lang, const char *choice)
 {
+    feature_set style = lang->style;
+    return language_choose(&lang->pack, slice_of(choice), true, &style) &&
+           features_equal(style, lang->style);
+}
+
+static sayso_status choose_style(language *lang, const sayso_options *options, sayso_error *error)
+{
+    const char *choices = sayso_options_get(options, "style");
     const pack *p = &lang->pack;
     const char *offered = pack_string(p, p->info->styles);
     slice rest = choices && *choices ? slice_of(choices) : (slice){0};
     lang->style = p->info->default_style;
+    if (!options_is(options, "voice", "plain")) /* a language may have no need of it */
+        language_choose(p, slice_of(LETTERS_RESPELLED), true, &lang->style);
     for (slice choice; slice_split(&rest, ',', &choice);)
         if (!language_choose(p, choice, true, &lang->style))
             return error_set(error, SAYSO_ERROR_USAGE, "%s has no style \"%.*s\"; it has: %s",
                              pack_string(p, p->info->tag), (int)choice.len, choice.at,
                              *offered ? offered : "none");
+    lang->joins_letters = has_style(lang, LETTERS_JOINED);
+    lang->respells_letters = has_style(lang, LETTERS_RESPELLED);
     return SAYSO_OK;
 }
 
@@ -152,7 +164,7 @@ static sayso_status open_for(user_way way, const sayso_options *options, languag
         lang->has_write_joins |= has_joins(&lang->pack, &lang->pack.rules[i].writing);
     }
     const char *lexicon = sayso_options_get(options, "lexicon");
-    status = choose_style(lang, sayso_options_get(options, "style"), error);
+    status = choose_style(lang, options, error);
     if (status == SAYSO_OK)
         status = choose_left(lang, sayso_options_get(options, "keep-classes"), error);
     if (status == SAYSO_OK && lexicon)

@@ -6,11 +6,16 @@
 #include "core/rules/fields.h"
 #include "core/rules/scan.h"
 
+/* The styles in which `speak` marks a letter that is also a word; see speak/letter_words.h. */
+#define LETTERS_JOINED "letters=joined"
+#define LETTERS_RESPELLED "letters=respelled"
+
 typedef struct language {
     pack pack;
     feature_set style; /* each style's chosen value, and every value of the other features */
     int32_t zero;      /* the digits that `write` prints start here */
     bool has_joins, has_write_joins; /* some rule may end inside a word */
+    bool joins_letters, respells_letters;
     pattern_cache *patterns;
     scan_function *scan;
     user_lexicon *lexicon; /* or NULL */
@@ -23,8 +28,8 @@ typedef struct language {
 sayso_status language_settle_options(const sayso_options *options, sayso_options **out,
                                      sayso_error *error);
 
-/* Opens what the options ask for: "lang", "pack", "style", "lexicon" and "keep-classes". Free *out
- * even after a failure. */
+/* Opens what the options ask for: "lang", "pack", "voice", "style", "lexicon" and "keep-classes".
+ * Free *out even after a failure. */
 sayso_status language_open(const sayso_options *options, language **out, sayso_error *error);
 void language_free(language *lang);
 

@@ -23,8 +23,9 @@ typedef struct candidate {
     const pack_condition *failed_condition;
     bool cuts_number; /* it takes the 5 of "5.7" */
     /* The rest is set if it won or was outranked. */
-    bool keeps_dot; /* its final dot ends the sentence too */
-    slice written;  /* folded */
+    bool keeps_dot;   /* its final dot ends the sentence too */
+    bool is_verbatim; /* the lexicon has said that nothing may change its words */
+    slice written;    /* folded */
     const fields *fields;
     slice spoken;
     uint32_t rival; /* string, or 0: another class that it may well be, which makes it a guess */

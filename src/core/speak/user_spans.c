@@ -47,8 +47,15 @@ static sayso_status add_reading(classifier *c, const user_match *match, size_t i
     candidate_store *store = candidates_next_store(c);
     if (!store)
         return error_memory(error);
+    k.is_verbatim = c->user.is_verbatim;
     if (slice_equals(k.spoken, k.written)) {
         k.spoken = k.written;
+    } else if (k.is_verbatim) {
+        buf_clear(&store->said);
+        user_add_verbatim(c->lang->lexicon, k.spoken, &store->said);
+        if (store->said.failed)
+            return error_memory(error);
+        k.spoken = buf_slice(&store->said);
     } else {
         buf_clear(&store->said);
         if ((status = say_symbols(c, k.spoken, &store->said, error)) != SAYSO_OK)

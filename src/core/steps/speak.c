@@ -1,6 +1,6 @@
 /* The step `speak`: written text to spoken words. */
 #include "core/rules/words.h"
-#include "core/speak/classify.h"
+#include "core/speak/letter_words.h"
 #include "core/steps/live.h"
 #include "core/steps/rule_label.h"
 #include "core/text/json.h"
@@ -8,6 +8,7 @@
 typedef struct speaker {
     classifier classifier;
     tag_hider tags;
+    letter_marker letters;
     buf details;
     bool after_span;   /* the output so far ends with a span */
     bool ends_in_word; /* and that span wants a space before another word */
@@ -40,7 +41,7 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
 {
     slice words = span->spoken;
     step_label label = rule_label(p, span->rule);
-    if (io->edits && words_have_sign(words))
+    if (io->edits && !span->is_verbatim && words_have_sign(words))
         label.flags |= SAYSO_SPAN_LAST_RESORT;
     if (span->rival) {
         buf_clear(&s->details);
@@ -60,6 +61,15 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
         s->ends_in_word =
             ends_with_pause(words) || pack_flags_before(p, words, words.len) & PACK_CHAR_WORD;
     s->after_span = true;
+}
+
+/* The words of the user's lexicon are respelled for a voice, but are otherwise as they were given.
+ */
+static bool marks_letters(const language *lang, const candidate *span)
+{
+    if (candidate_is_unchanged(span))
+        return false;
+    return lang->respells_letters ? !span->is_verbatim : lang->joins_letters && span->rule->says.n;
 }
 
 /* Starts a line for each sentence that starts in the plain text up to `end`, or right there. `view`
@@ -105,8 +115,12 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
         bool is_unread = span.rule->is_last_resort &&
                          (words_have_sign(span.spoken) || !words_have_letter(span.spoken));
         if ((is_unread || rule_may_guess(span.rule) || !candidate_is_unchanged(&span)) &&
-            !language_leaves(lang, span.rule))
+            !language_leaves(lang, span.rule)) {
+            if (marks_letters(lang, &span) &&
+                (status = letters_mark(&s->letters, lang, &span.spoken, error)) != SAYSO_OK)
+                return status;
             put_span(s, &lang->pack, &span, io);
+        }
         keep_plain(s, &lang->pack, span.end, io);
         s->plain_from = io->origin[EDIT_IN] + span.end - span.keeps_dot;
     }
@@ -135,6 +149,7 @@ static void release(void *state)
     speaker *s = state;
     classifier_free(&s->classifier);
     tag_hider_free(&s->tags);
+    letter_marker_free(&s->letters);
     buf_free(&s->details);
 }
 

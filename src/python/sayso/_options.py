@@ -7,12 +7,13 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from . import _native
+from . import _lexicon, _native
 from ._errors import OptionError, UsageError
 
 F = TypeVar("F", bound=Callable[..., object])
 FileName = str | os.PathLike[str]
-OptionValue = FileName | bool | float | Iterable[FileName] | Mapping[str, str | bool] | None
+OptionValue = (FileName | bool | float | Iterable[FileName] | Mapping[str, str | bool]
+               | _lexicon.Lexicon | None)
 Settings = dict[str, str]  # by the library's names, with values as the command takes them
 
 
@@ -41,7 +42,7 @@ TABLE = {name: Option(name, argument, fallback, frozenset(used_by.split()), help
          for name, argument, fallback, used_by, help_text, letter in _native.option_table()}
 
 # Flags that choose what the command prints. Here that is a matter of which function is called.
-_OF_THE_COMMAND = {"text", "steps", "stream", "forms", "gold", "quiet", "color"}
+_OF_THE_COMMAND = {"text", "steps", "stream", "turns", "forms", "gold", "quiet", "color"}
 _OF_JOBS = {"check", "inventory"}
 
 
@@ -93,6 +94,8 @@ def _spell(option: Option, value: object) -> str:
         if value not in (True, False, "true", "false"):
             raise OptionError(f"{option.keyword} takes True or False, not {value!r}")
         return value if isinstance(value, str) else "true" if value else "false"
+    if isinstance(value, Mapping) and option.name == "lexicon":
+        return _lexicon.table(value)
     if isinstance(value, Mapping) and "=" in option.argument:
         value = [f"{str(name).replace('_', '-')}="
                  f"{('no', 'yes')[choice] if isinstance(choice, bool) else choice}"
@@ -128,12 +131,19 @@ def paths(name: str, value: str) -> list[str]:
     if option.argument == "FOLDER":
         return [os.path.join(value, entry) for entry in sorted(os.listdir(value))
                 if entry.endswith((".pack", ".scripts"))] if os.path.isdir(value) else []
-    return [] if not option.takes_files else value.split(",") if option.takes_list else [value]
+    if not option.takes_files or _lexicon.is_table(value):
+        return []
+    return value.split(",") if option.takes_list else [value]
+
+
+def _native_setting(name: str, value: str) -> tuple[str, bytes] | tuple[str, bytes, bytes]:
+    if name == "lexicon" and _lexicon.is_table(value):
+        return name, _lexicon.NAME.encode(), value.encode()
+    return name, os.fsencode(value) if TABLE[name].takes_files else value.encode()
 
 
 def to_native(settings: Settings) -> _native.Options:
-    return _native.new_options([(name, os.fsencode(value) if TABLE[name].takes_files
-                                 else value.encode()) for name, value in settings.items()])
+    return _native.new_options([_native_setting(*setting) for setting in settings.items()])
 
 
 def documented(allowed: set[str]) -> Callable[[F], F]:

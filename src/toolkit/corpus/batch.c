@@ -87,6 +87,37 @@ static void end_stream(batch *b, const sayso_job *job, batch_stream *s)
         json_add_result(&b->held, (slice){whole.at, whole.len - 1}, s->result);
 }
 
+static void hold_settled(batch *b, batch_stream *s)
+{
+    slice text = result_text(s->result);
+    hold(b, text);
+    if (text.len)
+        s->is_in_line = text.at[text.len - 1] != '\n';
+}
+
+/* Ends the turns that end in a piece of a line, and leaves what follows the last. A line break
+ * right after a form feed belongs to it. */
+static sayso_status end_turns(batch *b, batch_stream *s, slice *piece)
+{
+    for (slice turn; memchr(piece->at, '\f', piece->len) && slice_split(piece, '\f', &turn);) {
+        if (sayso_feed(s->result, turn.at, turn.len, &b->error) != SAYSO_OK)
+            return b->error.status;
+        hold_settled(b, s);
+        if (sayso_flush(s->result, &b->error) != SAYSO_OK)
+            return b->error.status;
+        hold_settled(b, s);
+        hold(b, slice_of(s->is_in_line ? "\n\f\n" : "\f\n"));
+        s->is_in_line = false;
+        s->n_bytes = s->line_start = 0;
+        s->follows_turn = true;
+    }
+    if (s->follows_turn && piece->len) {
+        piece->len -= *piece->at == '\n';
+        s->follows_turn = false;
+    }
+    return SAYSO_OK;
+}
+
 /* It feeds a line at a time, so that an error can name its line. */
 void batch_run_in_stream(batch *b, const sayso_job *job, batch_stream *s)
 {
@@ -101,14 +132,16 @@ void batch_run_in_stream(batch *b, const sayso_job *job, batch_stream *s)
     }
     for (slice line; rest.len && slice_split(&rest, '\n', &line);) {
         bool is_ended = rest.at != NULL;
-        if (sayso_feed(s->result, line.at, line.len + is_ended, &b->error) != SAYSO_OK) {
+        line.len += is_ended;
+        if ((job->takes_turns && end_turns(b, s, &line) != SAYSO_OK) ||
+            sayso_feed(s->result, line.at, line.len, &b->error) != SAYSO_OK) {
             b->error.offset_bytes -= s->line_start;
             locate(b, s->n_lines + 1);
             break;
         }
         if (!job->json)
-            hold(b, result_text(s->result));
-        s->n_bytes += line.len + is_ended;
+            hold_settled(b, s);
+        s->n_bytes += line.len;
         s->n_lines += is_ended;
         s->line_start = is_ended ? s->n_bytes : s->line_start;
     }

@@ -53,7 +53,9 @@ void batch_run_piece(batch *b, sayso_result *result, bool ends_line);
 typedef struct batch_stream {
     sayso_result *result;
     size_t n_lines, n_bytes, line_start;
-    buf whole; /* the input so far, for JSON */
+    buf whole;         /* the input so far, for JSON */
+    bool is_in_line;   /* the output so far does not end in a line break */
+    bool follows_turn; /* the input so far ends in a form feed */
 } batch_stream;
 
 /* Runs it over the next block of such an input, or over its end. */

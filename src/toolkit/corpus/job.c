@@ -38,11 +38,16 @@ static sayso_status read_form(sayso_job *job, const char *steps, sayso_error *er
 {
     const char *last_step = strrchr(steps, ',') ? strrchr(steps, ',') + 1 : steps;
     job->json = options_on(job->options, "json");
-    job->is_live = options_on(job->options, "stream");
+    job->takes_turns = job->crosses_lines = options_on(job->options, "turns");
+    job->is_live = job->takes_turns || options_on(job->options, "stream");
     job->checks = options_on(job->options, "check");
     job->takes_inventory = options_on(job->options, "inventory");
     job->needs_spans = job->checks || (job->json && !job->takes_inventory) || job->keeps_stats ||
                        job->filters.guess_flags;
+    if (job->takes_turns && (job->json || job->is_corpus))
+        return error_set(
+            error, SAYSO_ERROR_USAGE,
+            "the option \"turns\" is for a stream of plain text, not for JSON or rows");
     if (job->is_corpus && (job->checks || job->takes_inventory))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "a corpus job lists such things with \"report\"");

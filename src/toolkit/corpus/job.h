@@ -46,6 +46,7 @@ struct sayso_job {
     bool json;
     bool checks, takes_inventory; /* see report.h */
     bool needs_spans;             /* and so takes whole lines, one at a time */
+    bool takes_turns;             /* a form feed ends one text, and another follows */
     bool is_live;                 /* plain text is run as it comes, not in whole lines */
     bool crosses_lines, regroups_lines, changes_kind; /* see step.h */
 

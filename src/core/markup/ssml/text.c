@@ -205,13 +205,15 @@ static sayso_status run_in_mode(const wrapper *w, stretch *s, step_io *io, sayso
 }
 
 /* A lexicon or a pack may say what XML cannot hold, or what would pass for a frame. Each such
- * character becomes one of the same length. */
+ * character becomes one of the same length. A lexicon's own markup does become a frame. */
 static void keep_to_xml(buf *out, size_t start)
 {
     for (size_t i = start; i < out->len; i++) {
         unsigned char *c = (unsigned char *)out->at + i;
         if (*c < ' ' && *c != '\t' && *c != '\n' && *c != '\r')
             *c = ' ';
+        else if (*c == USER_MARKUP_OPEN || *c == USER_MARKUP_CLOSE)
+            *c = *c == USER_MARKUP_OPEN ? SSML_OPEN : SSML_CLOSE;
         else if (*c == 0xEF && c[1] == 0xBF && c[2] > 0xBD)
             c[2] = 0xBD; /* U+FFFE and U+FFFF become U+FFFD */
     }

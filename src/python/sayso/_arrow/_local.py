@@ -17,7 +17,8 @@ from ._pieces import Piece
 from ._storage import Place, Writer
 from ._tally import Tally
 
-_REFUSED = ("check", "dry-run", "inventory", "json", "report", "resume", "stream", "text")
+_REFUSED = ("check", "dry-run", "inventory", "json", "report", "resume", "stream", "text",
+            "turns")
 _REJECTS_END = ".rejects"
 
 

@@ -16,7 +16,8 @@ _NO_ROWS = "it does not give rows"
 _REFUSED = {"dry-run": _ON_A_SAMPLE, "report": _ON_A_SAMPLE, "text": _ON_A_SAMPLE,
             "color": "nothing is shown in colour", "threads": "Spark's settings choose the cores",
             "resume": "Spark tries a failed task again, and a failed job leaves nothing",
-            "stream": "rows are taken whole", "json": _NO_ROWS, "check": _NO_ROWS,
+            "stream": "rows are taken whole", "turns": "rows are taken whole",
+            "json": _NO_ROWS, "check": _NO_ROWS,
             "inventory": _NO_ROWS, "gold": _NO_ROWS, "forms": _NO_ROWS}
 _HELP = {"output": ("FOLDER", "write the rows here; it must be new or empty"),
          "rejects": ("FOLDER", "list the dropped rows here (default: -o's name and .rejects)"),

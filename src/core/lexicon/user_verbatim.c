@@ -1,0 +1,43 @@
+/* A lexicon's verbatim forms in SSML, where they are markup. */
+#include <expat.h>
+
+#include "core/lexicon/user_lexicon.h"
+
+void user_add_verbatim(const user_lexicon *lexicon, slice form, buf *out)
+{
+    /* The "M" is room for the kind of frame that this becomes. */
+    if (lexicon->is_for_ssml)
+        buf_printf(out, "%cM%.*s%c", USER_MARKUP_OPEN, (int)form.len, form.at, USER_MARKUP_CLOSE);
+    else
+        buf_add(out, form.at, form.len);
+}
+
+void user_add_escaped(slice text, buf *out)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.at[i] && strchr("<>&\"'", text.at[i]))
+            buf_printf(out, "&#%d;", text.at[i]);
+        else
+            buf_add_byte(out, text.at[i]);
+    }
+}
+
+static void *allocate(size_t size)
+{
+    return mem_resize(NULL, size);
+}
+
+bool user_check_xml(slice form, const char **fault)
+{
+    static const XML_Memory_Handling_Suite memory = {allocate, mem_resize, mem_free};
+    XML_Parser parser = XML_ParserCreate_MM("UTF-8", &memory, NULL);
+    if (!parser)
+        return false;
+    bool is_sound = XML_Parse(parser, "<s>", 3, false) &&
+                    XML_Parse(parser, form.at, (int)form.len, false) &&
+                    XML_Parse(parser, "</s>", 4, true);
+    enum XML_Error code = XML_GetErrorCode(parser);
+    XML_ParserFree(parser);
+    *fault = is_sound ? NULL : XML_ErrorString(code);
+    return code != XML_ERROR_NO_MEMORY;
+}
