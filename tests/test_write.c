@@ -401,6 +401,23 @@ static void every_mode_streams_as_it_writes(void **state)
     buf_free(&words);
 }
 
+static void an_address_is_heard_again_after_words_too_long_for_one(void **state)
+{
+    (void)state;
+    runner write = runner_new("write", NULL);
+    buf words = {0};
+    for (size_t n = 20; n < 200; n += 15) {
+        buf_clear(&words);
+        for (size_t i = 0; i < n; i++)
+            buf_add_string(&words, "kim one dot ");
+        buf_add_string(&words, "! go to example dot org");
+        assert_non_null(strstr(runner_run(write, buf_slice(&words)).at, "! go to example.org"));
+        runner_check_stream(write, buf_slice(&words), "write");
+    }
+    buf_free(&words);
+    runner_free(write);
+}
+
 static void a_stream_holds_back_a_few_words(void **state)
 {
     (void)state;
@@ -449,6 +466,7 @@ int main(void)
         cmocka_unit_test(values_that_icu_spells_come_back_or_stay_words),
         cmocka_unit_test(runs_are_divided_alike_in_any_chunking),
         cmocka_unit_test(every_mode_streams_as_it_writes),
+        cmocka_unit_test(an_address_is_heard_again_after_words_too_long_for_one),
         cmocka_unit_test(a_stream_holds_back_a_few_words),
         cmocka_unit_test(a_run_too_long_to_divide_stays_as_words),
     };

@@ -34,6 +34,7 @@ typedef struct packer {
     dict list_offsets, table_set_numbers, meaning_numbers;
     VEC(shape_request) shape_requests;
     VEC(node *) rule_patterns;
+    VEC(uint32_t) needed_items; /* for each rule, its `write-needs` phrase or PACK_NONE */
     VEC(definition *) tables;
     VEC(const machine *) item_maps; /* for each item, the forward machine of its map */
     size_t n_faults;                /* reported, so that no pack may be written */

@@ -274,6 +274,14 @@ static uint32_t bits_named(const draft *r, const char *keyword, const char *cons
     return bits;
 }
 
+/* Its one field, `word`, only gives a table a place in the phrase. */
+static uint32_t pack_needed_phrase(packer *p, const line *l)
+{
+    field_list fields = {0};
+    collect_fields(p->b.g, parse_pattern(p->b.g, l->at, "(?<word>.+)"), &fields);
+    return pack_phrase(p, l, &fields, true).item;
+}
+
 static void pack_one(packer *p, const draft *r)
 {
     const definition *d = r->d;
@@ -301,7 +309,9 @@ static void pack_one(packer *p, const draft *r)
     rule.pattern = is_one_field || !fields.n ? PACK_NONE : pack_pcre_pattern(p, pattern, &fields);
     rule.whole_field = is_one_field ? 0 : PACK_NONE;
     rule.keep_dot = keep_dot_of(p, r);
-    rule.needed_word = needs ? packer_string(p, format(" %s", needs->text)) : 0;
+    bool needs_phrase = needs && strpbrk(needs->text, "{|");
+    PUSH(p->needed_items, needs_phrase ? pack_needed_phrase(p, needs) : PACK_NONE);
+    rule.needed_word = needs && !needs_phrase ? packer_string(p, format(" %s", needs->text)) : 0;
     rule.speaking = pack_guard_of(p, r, "");
     rule.writing = pack_guard_of(p, r, "write-");
     rule.hints = pack_hints(p, r);

@@ -47,9 +47,12 @@ static void index_rule(packer *p, const pack_rule *rule, uint32_t rank, pack_wor
             openings_add(p, says[i].item, &open);
 
     const char *asked = p->strings.at + rule->needed_word;
-    word_set needed = *asked ? word_set_of(p, asked) : (word_set){0};
+    uint32_t phrase = p->needed_items.at[rule - p->rules.at];
+    word_set needed = phrase != PACK_NONE ? later_words(p, phrase)
+                      : *asked            ? word_set_of(p, asked)
+                                          : (word_set){0};
     dict known = {0};
-    for (uint32_t i = 0; !*asked && i < rule->says.n; i++) {
+    for (uint32_t i = 0; !*asked && phrase == PACK_NONE && i < rule->says.n; i++) {
         if (says[i].is_one_way)
             continue;
         word_set words = needed_from(p, says[i].item, &open.firsts, &known);

@@ -356,9 +356,9 @@ typedef struct pack_rule {
     uint32_t guess;
 } pack_rule;
 
-enum { PACK_RULE_SET_WORDS = 2 };
+enum { PACK_RULE_SET_WORDS = 4 };
 
-/* Bit i % 128 stands for the i-th rule in the order for writing. */
+/* Bit i % 256 stands for the i-th rule in the order for writing. */
 typedef struct pack_rule_set {
     uint64_t bits[PACK_RULE_SET_WORDS];
 } pack_rule_set;

@@ -42,6 +42,15 @@ static bool widen(slice *old, const old_record *record, buf *out)
     return true;
 }
 
+/* A set of rules had two words, in which a bit stood for every 128th rule. */
+static void widen_rule_sets(slice old, buf *out)
+{
+    enum { OLD_SET_BYTES = 2 * sizeof(uint64_t) };
+    for (size_t pos = 0; pos + OLD_SET_BYTES <= old.len; pos += OLD_SET_BYTES)
+        for (size_t i = 0; i < sizeof(pack_rule_set) / OLD_SET_BYTES; i++)
+            buf_add(out, old.at + pos, OLD_SET_BYTES);
+}
+
 void pack_migrate(const pack_header *old, buf *out)
 {
     slice sections[N_OLD_SECTIONS];
@@ -52,6 +61,8 @@ void pack_migrate(const pack_header *old, buf *out)
         for (const old_record *r = old_info; r < old_info + COUNT_OF(old_info); r++)
             widen(&sections[PACK_INFO], r, &widened[PACK_INFO]);
         sections[PACK_INFO] = buf_slice(&widened[PACK_INFO]);
+        widen_rule_sets(sections[PACK_SPOKEN_WORDS], &widened[PACK_SPOKEN_WORDS]);
+        sections[PACK_SPOKEN_WORDS] = buf_slice(&widened[PACK_SPOKEN_WORDS]);
         for (const old_record *r = old_records; r < old_records + COUNT_OF(old_records); r++) {
             while (widen(&sections[r->section], r, &widened[r->section]))
                 continue;

@@ -21,7 +21,6 @@ void walker_begin(walker *w, const pack *p)
     buf_clear(&w->out);
     w->stack.n = w->marks.n = w->n_marked = 0;
     w->n_walks = w->n_steps = 0;
-    w->has_reached_end = false;
 }
 
 static walk_mark *slot_for(walk_mark *marks, size_t n, const walk_mark *mark)
@@ -162,8 +161,8 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
         for (; arc < end; arc = arc_after(arc, unranged, byte)) {
             next_pos = pos;
             bool takes = takes_arc(p, arc, input, byte, heard, &next_pos, &features);
-            if (heard && next_pos == input.len)
-                w->has_reached_end = true;
+            if (heard)
+                walker_reach(w, next_pos);
             if (takes)
                 break;
         }

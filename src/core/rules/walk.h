@@ -28,8 +28,8 @@ typedef struct walker {
     VEC(walk_mark) marks; /* a hash set of where long walks have been */
     size_t n_marked;
     uint32_t n_walks, n_steps;
-    bool has_reached_end;        /* of the words, so more of them might have been heard */
-    walk_memo *memos;            /* for walk_first() */
+    size_t furthest;  /* place in the words to which a heard walk has come, if only to look */
+    walk_memo *memos; /* for walk_first() */
     const pack_header *memos_of; /* the pack that they hold for */
 } walker;
 
@@ -63,6 +63,11 @@ static inline bool walk_is_viable(const pack_state *state, slice input, size_t p
     size_t left = input.len - pos;
     return (state->lengths >> (left < 31 ? left : 31) & 1) &&
            (!left || (state->firsts >> (input.at[pos] & 31) & 1));
+}
+
+static inline void walker_reach(walker *w, size_t pos)
+{
+    w->furthest = pos > w->furthest ? pos : w->furthest;
 }
 
 /* Counts one step towards LIMIT_WALK_STEPS. False if the walker has failed. */

@@ -87,7 +87,8 @@ static void reset(void *state)
 {
     dropper *d = state;
     tag_hider_reset(&d->tags);
-    d->opening_end = d->hearer.after_number = 0;
+    d->hearer.past = (heard_past){0};
+    d->opening_end = 0;
     d->owes_capital = false;
 }
 

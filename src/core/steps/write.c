@@ -194,7 +194,8 @@ static void reset(void *state)
     writer *w = state;
     buf_clear(&w->tail);
     tag_hider_reset(&w->tags);
-    w->hearer.after_number = w->n_held = 0;
+    w->hearer.past = (heard_past){0};
+    w->n_held = 0;
 }
 
 static void release(void *state)

@@ -58,6 +58,10 @@ enum {
      * is one number. */
     LIMIT_RUN_WORDS = 48,
 
+    /* Words that go on like an address or a code for longer are tried once, and not again from each
+     * of them. It keeps "one dot one dot ..." cheap. */
+    LIMIT_TANGLE_BYTES = 200,
+
     /* Fields in a rule, its conditions included: one bit each. */
     LIMIT_FIELDS = 32,
 

@@ -302,7 +302,11 @@ static inline sayso_status try_rule(hearer *h, const pack_rule *rule, attempt *a
                                     sayso_error *error)
 {
     const pack *p = &h->lang->pack;
-    if (!may_have_needed_word(h, rule, a->pos) ||
+    size_t start = h->origin + a->pos;
+    bool may_tangle =
+        rule->needed_word || rule->flags & PACK_MODES & ~(PACK_MODE_FILLERS | PACK_MODE_DICTATION);
+    if ((may_tangle && start > h->past.tangle_start && start < h->past.tangle_end) ||
+        !may_have_needed_word(h, rule, a->pos) ||
         (rule->writing.style &&
          !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
         return SAYSO_OK;
@@ -310,6 +314,10 @@ static inline sayso_status try_rule(hearer *h, const pack_rule *rule, attempt *a
         a->limit = begin_place(h, a->pos, a->limit);
     a->has_begun = true;
     sayso_status status = hear_rule(h, rule, a->pos, a->limit);
+    if (may_tangle && h->walker.furthest > LIMIT_TANGLE_BYTES) {
+        h->past.tangle_start = start;
+        h->past.tangle_end = start + h->walker.furthest;
+    }
     return status == SAYSO_OK ? SAYSO_OK : classifier_report(p, rule, status, error);
 }
 
@@ -361,13 +369,11 @@ static heard_span span_of(const hearer *h, const heard_piece *piece)
 static sayso_status hear_or_wait(hearer *h, size_t *pos, bool *must_wait, sayso_error *error)
 {
     size_t start = *pos;
-    size_t after_number = h->after_number;
-    bool is_in_long_run = h->is_in_long_run;
+    heard_past past = h->past;
     h->shapes.pending = false;
     sayso_status status = hear_run(h, pos, error);
     if ((*must_wait = h->shapes.pending && start >= h->in_sight)) {
-        h->after_number = after_number;
-        h->is_in_long_run = is_in_long_run;
+        h->past = past;
         h->chosen.n = 0;
         *pos = start;
     }

@@ -17,7 +17,7 @@ typedef struct heard_value {
 /* All the ways in which a map read the words at a place. Many rules start with the same map. */
 typedef struct heard_call {
     feature_set features;
-    uint32_t stamp, map, pos;
+    uint32_t stamp, map, pos, furthest;
     pack_range values;
 } heard_call;
 
@@ -57,6 +57,15 @@ typedef struct heard_piece {
     bool is_unsure;
 } heard_piece;
 
+/* What a hearer carries from one run to the next, in offsets of the stream. */
+typedef struct heard_past {
+    size_t after_number; /* the word after the last number heard, or 0 */
+    bool is_in_long_run; /* that number was part of a run too long to divide */
+
+    /* Words that went on like an address or a code for too long. None is sought inside them. */
+    size_t tangle_start, tangle_end;
+} heard_past;
+
 /* One thread's working memory: zeros, then hearer_begin() for each text. */
 typedef struct hearer {
     /* Whose rules are heard ahead of the ordinary ones; those of PACK_MODE_FILLERS, in their place.
@@ -89,9 +98,8 @@ typedef struct hearer {
     bool wants_all_ends;     /* and not only the longest piece */
     VEC(uint32_t) chosen;    /* the pieces that are still to be handed out, the next one last */
 
-    size_t origin;       /* the stream offset of the text, which the caller sets */
-    size_t after_number; /* the stream offset of the word after the last number heard, or 0 */
-    bool is_in_long_run; /* that number was part of a run too long to divide */
+    size_t origin;   /* the stream offset of the text, which the caller sets */
+    heard_past past; /* the caller zeroes it between texts */
 } hearer;
 
 typedef struct heard_span {

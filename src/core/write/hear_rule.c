@@ -66,15 +66,21 @@ static pack_range values_heard(parse *s, uint32_t map, size_t pos, feature_set f
     heard_call *call =
         &h->calls[pack_hash_head(features_key(features) + ((uint64_t)map << 11) + pos, 8)];
     if (call->stamp == h->stamp && call->map == map && call->pos == pos &&
-        features_equal(call->features, features))
+        features_equal(call->features, features)) {
+        walker_reach(&h->walker, call->furthest);
         return call->values;
+    }
+    size_t furthest = h->walker.furthest;
+    h->walker.furthest = pos;
     collecting c = {s, h->values.n, h->walker.out.len, pos};
     walk_heard(&h->walker, map, s->words, pos, features, collect_heard, &c);
     *call = (heard_call){features,
                          h->stamp,
                          map,
                          (uint32_t)pos,
+                         (uint32_t)h->walker.furthest,
                          {(uint32_t)c.first, (uint32_t)(h->values.n - c.first)}};
+    walker_reach(&h->walker, furthest);
     return call->values;
 }
 
@@ -92,7 +98,7 @@ static bool collect_said(void *context, size_t unused, feature_set features)
         is_same = byte == ' ' || byte == '-' ? walk_pass_break(w->pack, words, &pos)
                                              : pos < words.len && words.at[pos++] == byte;
     }
-    w->has_reached_end |= pos == words.len;
+    walker_reach(w, pos);
     return is_same && keep_value(c, pos, features, (slice){"", 0});
 }
 
@@ -374,7 +380,7 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
         } else if (item->kind == PACK_ITEM_TEXT && strcmp(pack_string(p, item->value), " ") == 0) {
             if (!walk_pass_break(p, s->words, &pos))
                 return;
-            s->h->walker.has_reached_end |= pos == s->words.len;
+            walker_reach(&s->h->walker, pos);
             index = item->next;
         } else {
             parse_map(s, item, pos, features);
@@ -384,15 +390,20 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
 }
 
 /* A `write-after` seldom holds, and costs far less than the parse that it saves. So does a
- * `write-not-after`, if the rule can start with any word. */
+ * `write-not-after`, if the rule can start with any word; and a `write-without`, if it has a mode.
+ */
 static bool follows_what_it_needs(hearer *h, const pack_rule *rule, size_t start)
 {
     const pack_condition *c = h->lang->pack.conditions + rule->writing.conditions.first;
     size_t len;
-    for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++)
+    for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++) {
+        if (c->negated == PACK_CONDITION_WITHOUT && rule->flags & PACK_MODES &&
+            shape_is_beside(&h->shapes, c->shape, PACK_RIGHT, start, &len))
+            return false;
         if (c->side == PACK_LEFT && (!c->negated || rule->needed_word) &&
             shape_is_beside(&h->shapes, c->shape, PACK_LEFT, start, &len) == (c->negated != 0))
             return false;
+    }
     return true;
 }
 
@@ -406,6 +417,7 @@ sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t li
     s.start = start;
     s.taken = (struct taken){0};
     s.present = 0;
+    h->walker.furthest = 0;
     uint32_t n_says =
         h->skips_conditions || follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
     for (uint32_t i = 0; i < n_says; i++) {
@@ -413,7 +425,7 @@ sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t li
         if (!say->is_one_way)
             parse_from(&s, say->item, 0, p->info->all_values);
     }
-    if (h->walker.has_reached_end)
+    if (h->walker.furthest == s.words.len)
         hear_look_at(h, limit);
     return h->written.failed || h->shapes.failed ? SAYSO_ERROR_MEMORY : h->walker.status;
 }

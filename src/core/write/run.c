@@ -281,12 +281,12 @@ static sayso_status goes_on(hearer *h, const heard_piece *last, size_t limit, bo
     *does = false;
     if (!last->ends_in_number)
         return SAYSO_OK;
-    h->after_number = h->origin + skip_spaces(h, last->end, limit);
+    h->past.after_number = h->origin + skip_spaces(h, last->end, limit);
     sayso_status status = hear_place(h, last->next_place, limit, false, error);
     const heard_piece *next = h->pieces.at + h->place_first;
     *does = h->pieces.n > h->place_first && next->opening != HEARD_WORD &&
             !opens_with_operator(h, next);
-    if (*does && (next->is_prefixed || h->after_number < h->origin + next->start))
+    if (*does && (next->is_prefixed || h->past.after_number < h->origin + next->start))
         *does = completes_across(h, last, next, leading_value(next->first));
     h->pieces.n = h->place_first;
     return *does || status != SAYSO_OK ? status : cuts_tens(h, last, limit, does, error);
@@ -314,8 +314,8 @@ static sayso_status choose(hearer *h, size_t end, sayso_error *error)
 /* The run is too long to divide. It stays as words, and so does a number after this piece. */
 static void give_up(hearer *h, const heard_piece *last)
 {
-    h->after_number = h->origin + last->next_place;
-    h->is_in_long_run = last->ends_in_number;
+    h->past.after_number = h->origin + last->next_place;
+    h->past.is_in_long_run = last->ends_in_number;
 }
 
 /* Moves *pos from the start of a run of several pieces to its end. */
@@ -355,9 +355,9 @@ sayso_status hear_run(hearer *h, size_t *pos, sayso_error *error)
         return status;
     h->pieces.at->cost = PIECE_COST;
     const heard_piece longest = *h->pieces.at;
-    bool follows_number = h->after_number && h->after_number == h->origin + start;
-    bool is_in_long_run = h->is_in_long_run && follows_number && longest.opening != HEARD_WORD;
-    h->is_in_long_run = false;
+    bool follows_number = h->past.after_number && h->past.after_number == h->origin + start;
+    bool is_in_long_run = h->past.is_in_long_run && follows_number && longest.opening != HEARD_WORD;
+    h->past.is_in_long_run = false;
     if (follows_number ? opens_with_operator(h, &longest)
                        : longest.opening == HEARD_SIGN && heard_stays(&longest))
         return SAYSO_OK; /* the word is an ordinary one, as in "at this point twenty left" */
