@@ -79,16 +79,16 @@ typedef struct hearer {
     buf words;             /* the text in lower case with plain spaces, byte for byte as long */
     VEC(heard_need) needs; /* for each rule */
     VEC(pack_word) joined; /* the entries of the batch, if spans may end inside words */
-    uint32_t link_shape;   /* of the pattern `number-link`, or 0 */
     VEC(heard_word) batch; /* the words being worked through */
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
     size_t in_sight;  /* a span that starts before this has all that it could take or look at */
     size_t stop;      /* no span goes past this */
     size_t open_end;  /* `stop`, if more text may move it; or else SIZE_MAX */
     size_t last_word; /* where a word starts that more text may lengthen, or else the text ends */
-    bool is_trial;    /* the rule in hand applies only if its needed word is still to come */
     size_t run_end;   /* of the last run */
+    uint32_t link_shape;                     /* of the pattern `number-link`, or 0 */
     bool may_end_unspaced, skips_conditions; /* set by hearer_expect() */
+    bool is_trial; /* the rule in hand applies only if its needed word is still to come */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
     VEC(heard_value) values;

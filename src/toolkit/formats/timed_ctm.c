@@ -136,6 +136,8 @@ static slice next_word(slice *text)
 /* A line holds one word, so "500 mg" shares its time between two. */
 static void put_group(const ctm_group *g, slice text, size_t origin, const char *line_end, buf *out)
 {
+    if (!g->n_lines)
+        return;
     slice rest = text = timed_text(text, g->range);
     size_t n_words = 0;
     while (next_word(&rest).len)

@@ -93,7 +93,7 @@ static bool any_has_space(slice list)
 {
     json_walk walk = json_walk_into(list);
     for (slice key, item; json_walk_next(&walk, &key, &item);)
-        if (word_of(item).at && word_of(item).at[1] == ' ')
+        if (slice_starts_with(word_of(item), "\" "))
             return true;
     return false;
 }
@@ -177,9 +177,9 @@ static void put_words(pass *p, slice list)
     group g = {0};
     size_t n_put = 0;
     slice last = {0};
-    const char *last_end = NULL;
+    const char *last_end = list.at;
     for (slice key, item; json_walk_next(&walk, &key, &item); last_end = item.at + item.len) {
-        if (!last_end)
+        if (last_end == list.at)
             copy_up_to(p, item.at);
         slice word = word_of(item);
         timed_range range = timed_range_of(p->r, p->text, p->n_items++);
@@ -195,7 +195,7 @@ static void put_words(pass *p, slice list)
         last = word;
     }
     put_group(p, &g, &n_put);
-    p->copied = last_end ? last_end : p->copied;
+    p->copied = last_end == list.at ? p->copied : last_end;
 }
 
 static void visit(pass *p, slice object, bool is_segment)
