@@ -106,6 +106,11 @@ def given_names(synsets: dict[str, Synset]) -> collections.Counter[str]:
     return names
 
 
+def is_odd(word: str) -> bool:
+    """Whether it is short and has a cluster for which its capitals might be taken for initials."""
+    return len(word) in (4, 5, 6) and bool(re.search("^[^aeiou]{3}|^[gp][hns]|[^aeiou]{3}$", word))
+
+
 def kinds_of_words(wordnet: Path, cmudict: Path, sentences: Path) -> dict[str, list[str]]:
     synsets, sounds = read_synsets(wordnet), read_sounds(cmudict)
     in_use = collections.Counter(re.findall(r"\b[a-z]+", sentences.read_text(encoding="utf-8")))
@@ -115,7 +120,7 @@ def kinds_of_words(wordnet: Path, cmudict: Path, sentences: Path) -> dict[str, l
     for word, kind, count in common_words(wordnet, synsets):
         if (re.fullmatch("(?=.*[aeiouy])[a-z]{3,14}", word) and word in sounds
                 and word not in spelled and word not in GRAMMAR_WORDS
-                and (count + in_use[word] + in_use[word + "s"] > 1 or len(word) in (4, 5))):
+                and (count + in_use[word] + in_use[word + "s"] > 2 or is_odd(word))):
             found[word].append(kind)
     for name, count in given_names(synsets).items():
         if count >= 5 or name not in found:
