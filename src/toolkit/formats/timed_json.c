@@ -159,10 +159,10 @@ static void put_group(pass *p, const group *g, size_t *n_put)
     const char *confidence = confidence_of(g->first).at;
     json_walk walk = json_walk_into(g->first);
     for (slice key, value; walk.closer == '}' && json_walk_next(&walk, &key, &value);) {
-        if (value.at == word)
+        if (word && value.at == word)
             put_string(p, value,
                        (slice){p->text.at + g->range.start, g->range.end - g->range.start});
-        else if (value.at == confidence)
+        else if (confidence && value.at == confidence)
             put_value(p, value, g->confidence);
         else if (is_key(key, "end"))
             put_value(p, value, g->end);
