@@ -387,6 +387,8 @@ static const trial trials[] = {
      "<say-as interpret-as='cardinal' format=','>1,5</say-as>",
      NULL},
     {"a lexicon", run_steps, "speak,write", "lexicon=lexicon.tsv", "Café A-12 (3) km", NULL},
+    {"a lexicon in Markdown", run_steps, "speak", "markup=markdown lexicon=lexicon.tsv", "*km* (3)",
+     NULL},
     {"spelled letters", run_steps, "speak", "", "9 AM, FAA", NULL},
     {"a voice's own forms", run_steps, "speak", "voice=piper markup=ssml lexicon=voice.tsv",
      "FAA x1", NULL},

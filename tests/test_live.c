@@ -182,6 +182,17 @@ static void a_lone_letter_streams_alike(void **state)
     check_streams(options_of("voice", "piper", "offsets", "true", NULL), pieces, 2000);
 }
 
+static void a_lexicon_in_markdown_streams_alike(void **state)
+{
+    static const char *const pieces[] = {" ", " ", "\n",  "*",  "**", "__", "init", "in", "C",
+                                         "[", "]", "(a)", "67", "`",  "|",  "✅",    "x",  NULL};
+    (void)state;
+    file_write("marks.tsv", BYTES("__init__\tdunder\nC*\tsee star\nin x|\tbar\n✅\tyes\n"
+                                  "\\*\\d+\tcode\tpattern\nx\\S+\tex\tpattern\n"));
+    check_streams(options_of("markup", "markdown", "lexicon", "marks.tsv", "offsets", "true", NULL),
+                  pieces, 3000);
+}
+
 static void markdown_past_its_limits_streams_alike(void **state)
 {
     (void)state;
@@ -313,6 +324,7 @@ int main(void)
         cmocka_unit_test(any_chunking_gives_the_same_text_and_offsets),
         cmocka_unit_test(tags_pass_through_in_any_chunking),
         cmocka_unit_test(a_lone_letter_streams_alike),
+        cmocka_unit_test(a_lexicon_in_markdown_streams_alike),
         cmocka_unit_test(markdown_past_its_limits_streams_alike),
         cmocka_unit_test(markdown_keeps_its_lines_and_sentences_their_length),
         cmocka_unit_test(ssml_comes_out_well_formed),

@@ -92,6 +92,22 @@ class Verbatim(CommandTest):
             "speak", "--lexicon", "words.tsv", "--markup", "ssml", "-t", "c", status=1))
 
 
+class LexiconInMarkdown(CommandTest):
+    def test_its_words_win_and_other_markup_is_obeyed(self):
+        self.file("words.tsv", "__init__\tdunder init\nM*A*S*H\tmash\n✅\tyes\n*\tstar\n"
+                  "https\tH T T P S\n\\*(\\d\\d)\tstar code $1\tpattern\n"
+                  "id:(\\S+)\titem $1\tpattern\n\\[\\w+\\]\t\tprotect\n")
+        for text, expected in [
+                ("Call __init__ or **__init__**, __not__ this", "Call dunder init or dunder init, "
+                 "not this"),
+                ("Watch M*A*S*H ✅ 🎉 *now*", "Watch mash yes now"),
+                ("Dial *67 for **id:5**", "Dial star code sixty seven for item five"),
+                ("See [__init__](a.html) or [this](b) at https://example.com/a",
+                 "See dunder init or this at example dot com")]:
+            self.assertEqual(self.output("speak", "--lexicon", "words.tsv", "--markup", "markdown",
+                                         "-t", text), expected + "\n")
+
+
 class Turns(CommandTest):
     def test_a_turn_ends_while_the_pipe_stays_open(self):
         process = self.start("speak", "--turns", "--markup", "markdown", "--sentences")

@@ -90,9 +90,16 @@ static sayso_status add_speaking(sayso_pipeline *pipeline, const sayso_options *
         traces ? &ssml_words_step : NULL, &ssml_write_step};
     const step_type *const *chain = is_ssml ? ssml : plain;
     sayso_status status = SAYSO_OK;
-    for (size_t i = 0; status == SAYSO_OK && i < COUNT_OF(plain); i++)
-        if (chain[i])
-            status = open_step(pipeline, chain[i], options, error);
+    void *markdown = NULL;
+    for (size_t i = 0; status == SAYSO_OK && i < COUNT_OF(plain); i++) {
+        if (!chain[i] || (status = open_step(pipeline, chain[i], options, error)) != SAYSO_OK)
+            continue;
+        void *opened = pipeline->steps[pipeline->n_steps - 1].shared;
+        if (chain[i] == &markdown_step)
+            markdown = opened;
+        else if (markdown && chain[i]->open == language_open_step)
+            markdown_use_lexicon(markdown, ((const language *)opened)->lexicon);
+    }
     return status;
 }
 

@@ -8,6 +8,9 @@
 /* Before it, in this order. */
 extern const step_type unwrap_step, markdown_step;
 
+/* Tells an opened `markdown` which words to leave whole. The lexicon must outlast its runs. */
+void markdown_use_lexicon(void *step, const user_lexicon *lexicon);
+
 extern const step_type speak_step;
 
 /* In its place: it also starts a line at each sentence, which takes the written text to tell. */

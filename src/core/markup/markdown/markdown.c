@@ -12,6 +12,7 @@ typedef struct md_state {
     md_line line;
     md_fence fence;
     buf scratch;
+    user_search user;
 } md_state;
 
 size_t md_find(md_cursor *c, size_t at, const char *set)
@@ -170,6 +171,8 @@ static void find_move(md_cursor *c, md_move *m)
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
 {
     md_state *s = state;
+    const user_lexicon *lexicon = ((const md_settings *)step)->lexicon;
+    user_search_begin(&s->user, lexicon, io->text, io->final);
     while (io->settled < io->text.len) {
         size_t before = io->settled;
         if (io->text.at[before] == '\n') {
@@ -190,8 +193,11 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         find_move(&c, &m);
         if (s->scratch.failed)
             return error_memory(error);
-        if (c.starved)
-            return SAYSO_OK;
+        sayso_status status = lexicon && (s->line.mode == MD_TEXT || c.settings->is_plain)
+                                  ? md_obey_lexicon(&c, &s->user, &s->line, &m, error)
+                                  : SAYSO_OK;
+        if (status != SAYSO_OK || c.starved)
+            return status;
         make_move(s, &m, io);
     }
     if (io->final)
@@ -209,6 +215,7 @@ static void reset(void *state)
 static void release(void *state)
 {
     buf_free(&((md_state *)state)->scratch);
+    user_search_free(&((md_state *)state)->user);
 }
 
 const step_type markdown_step = {.name = "markdown",

@@ -16,8 +16,9 @@ typedef enum md_treatment { MD_DROP, MD_NAME, MD_READ, MD_AUTO } md_treatment;
 typedef struct md_settings {
     md_treatment code, urls, emoji;
     char *code_name;
-    buf emoji_names; /* as host_emoji_names() gives them */
-    bool is_plain;   /* the text has no markup, and only its emoji are treated */
+    buf emoji_names;             /* as host_emoji_names() gives them */
+    bool is_plain;               /* the text has no markup, and only its emoji are treated */
+    const user_lexicon *lexicon; /* that of the step `speak`, or NULL */
 } md_settings;
 
 /* What is known of the line so far. A line starts with zeros. */
@@ -112,6 +113,11 @@ bool md_find_voice_tag(md_cursor *c, md_move *m);
 bool md_find_url(md_cursor *c, md_move *m);
 bool md_find_emoji(md_cursor *c, md_move *m);
 void md_find_plain(md_cursor *c, md_move *m);
+
+/* Puts the user's words in the place of a move that would break them up. *m was found from `line`.
+ */
+sayso_status md_obey_lexicon(md_cursor *c, user_search *search, const md_line *line, md_move *m,
+                             sayso_error *error);
 
 /* The character at an offset, as md_peek() gives a byte. *at moves past it. */
 int32_t md_next_char(md_cursor *c, size_t *at);
