@@ -80,7 +80,7 @@ static inline slice user_text(const user_lexicon *lexicon, pack_range range)
  * which no UTF-8 text has. */
 enum { USER_MARKUP_OPEN = 0xFE, USER_MARKUP_CLOSE = 0xFF };
 
-void user_add_verbatim(const user_lexicon *lexicon, slice form, buf *out);
+void user_add_markup(slice form, buf *out);
 
 /* Adds text so that it is text in XML, also inside an attribute. */
 void user_add_escaped(slice text, buf *out);

@@ -3,13 +3,10 @@
 
 #include "core/lexicon/user_lexicon.h"
 
-void user_add_verbatim(const user_lexicon *lexicon, slice form, buf *out)
+void user_add_markup(slice form, buf *out)
 {
-    /* The "M" is room for the kind of frame that this becomes. */
-    if (lexicon->is_for_ssml)
-        buf_printf(out, "%cM%.*s%c", USER_MARKUP_OPEN, (int)form.len, form.at, USER_MARKUP_CLOSE);
-    else
-        buf_add(out, form.at, form.len);
+    /* The "M" is the kind of frame that this becomes. */
+    buf_printf(out, "%cM%.*s%c", USER_MARKUP_OPEN, (int)form.len, form.at, USER_MARKUP_CLOSE);
 }
 
 void user_add_escaped(slice text, buf *out)

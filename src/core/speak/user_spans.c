@@ -52,7 +52,7 @@ static sayso_status add_reading(classifier *c, const user_match *match, size_t i
         k.spoken = k.written;
     } else if (k.is_verbatim) {
         buf_clear(&store->said);
-        user_add_verbatim(c->lang->lexicon, k.spoken, &store->said);
+        buf_add(&store->said, k.spoken.at, k.spoken.len);
         if (store->said.failed)
             return error_memory(error);
         k.spoken = buf_slice(&store->said);

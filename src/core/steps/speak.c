@@ -9,7 +9,7 @@ typedef struct speaker {
     classifier classifier;
     tag_hider tags;
     letter_marker letters;
-    buf details;
+    buf details, markup;
     bool after_span;   /* the output so far ends with a span */
     bool ends_in_word; /* and that span wants a space before another word */
     size_t plain_from; /* in the stream: no sign before it can end another sentence */
@@ -37,8 +37,17 @@ static bool ends_with_pause(slice words)
     return words.len && (words.at[words.len - 1] == ',' || words.at[words.len - 1] == ':');
 }
 
-static void put_span(speaker *s, const pack *p, const candidate *span, step_io *io)
+static slice as_markup(speaker *s, slice words, step_io *io)
 {
+    buf_clear(&s->markup);
+    user_add_markup(words, &s->markup);
+    io->out->failed |= s->markup.failed;
+    return buf_slice(&s->markup);
+}
+
+static void put_span(speaker *s, const language *lang, const candidate *span, step_io *io)
+{
+    const pack *p = &lang->pack;
     slice words = span->spoken;
     step_label label = rule_label(p, span->rule);
     if (io->edits && !span->is_verbatim && words_have_sign(words))
@@ -56,7 +65,9 @@ static void put_span(speaker *s, const pack *p, const candidate *span, step_io *
         s->ends_in_word = pack_flags_before(p, io->text, span->start) & PACK_CHAR_WORD;
     if (s->ends_in_word && pack_flags_at(p, words, 0) & PACK_CHAR_WORD)
         pad(io);
-    step_replace(io, span->end - (span->keeps_dot && !candidate_is_unchanged(span)), words, &label);
+    bool is_markup = span->is_verbatim && lang->lexicon->is_for_ssml;
+    step_replace(io, span->end - (span->keeps_dot && !candidate_is_unchanged(span)),
+                 is_markup ? as_markup(s, words, io) : words, &label);
     if (words.len)
         s->ends_in_word =
             ends_with_pause(words) || pack_flags_before(p, words, words.len) & PACK_CHAR_WORD;
@@ -119,7 +130,7 @@ static sayso_status speak(const language *lang, speaker *s, bool splits, step_io
             if (marks_letters(lang, &span) &&
                 (status = letters_mark(&s->letters, lang, &span.spoken, error)) != SAYSO_OK)
                 return status;
-            put_span(s, &lang->pack, &span, io);
+            put_span(s, lang, &span, io);
         }
         keep_plain(s, &lang->pack, span.end, io);
         s->plain_from = io->origin[EDIT_IN] + span.end - span.keeps_dot;
@@ -151,6 +162,7 @@ static void release(void *state)
     tag_hider_free(&s->tags);
     letter_marker_free(&s->letters);
     buf_free(&s->details);
+    buf_free(&s->markup);
 }
 
 #define SPEAKING_STEP(run_function)                                                                \
