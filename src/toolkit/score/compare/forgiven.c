@@ -101,7 +101,7 @@ static equivalence reason_for(sayso_scorer *s, const word_edit *edits, const wor
     bool has_span = false;
     bool has_digit = false;
     for (const word_edit *e = edits; e < end; e++) {
-        if (e->kind != SAYSO_EDIT_MATCH)
+        if (e->kind != SAYSO_EDIT_MATCH || !s->ref.arcs.at || !s->hyp.arcs.at)
             return AS_NOTHING;
         const graph_arc *ref = &s->ref.arcs.at[e->ref_arc];
         const graph_arc *hyp = &s->hyp.arcs.at[e->hyp_arc];
