@@ -116,15 +116,20 @@ pack_range dictionary_readings(const pack *p, const pack_dictionary *d, slice te
     return guess(p, d, &k, found);
 }
 
-bool dictionary_matches(const pack *p, const pack_lookup *lookup, slice text, size_t start,
-                        size_t end)
+bool dictionary_allows(const pack *p, const pack_lookup *lookup, pack_range ops)
 {
-    pack_range ops = dictionary_readings(p, &p->dictionaries[lookup->dictionary], text, start, end);
     feature_set wanted = pack_apply(p, lookup->op, p->info->all_values);
     for (uint32_t i = 0; i < ops.n; i++)
         if (pack_possible(p, pack_apply(p, p->lists[ops.first + i], wanted)))
             return true;
     return false;
+}
+
+bool dictionary_matches(const pack *p, const pack_lookup *lookup, slice text, size_t start,
+                        size_t end)
+{
+    const pack_dictionary *d = &p->dictionaries[lookup->dictionary];
+    return dictionary_allows(p, lookup, dictionary_readings(p, d, text, start, end));
 }
 
 static bool block_is_sound(const pack *p, size_t pos, size_t end)

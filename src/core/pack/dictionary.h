@@ -10,6 +10,9 @@ pack_range dictionary_readings(const pack *p, const pack_dictionary *d, slice te
                                size_t end);
 
 /* Whether one of those readings has the features that a lookup asks for. */
+bool dictionary_allows(const pack *p, const pack_lookup *lookup, pack_range ops);
+
+/* Both in one. */
 bool dictionary_matches(const pack *p, const pack_lookup *lookup, slice text, size_t start,
                         size_t end);
 

@@ -28,16 +28,23 @@ enum { BLOCK = 64, READ_BYTES = BLOCK + sizeof(uint64_t) };
 
 /* One bit for each byte of a block. */
 typedef struct masks {
-    uint64_t lower, upper;
+    uint64_t lower, upper, space;
     uint64_t latin;              /* 0xC4 or 0xC5, the first byte of a letter of Latin Extended-A */
     uint64_t latin_1, sign_ends; /* 0xC3; 0x97 or 0xB7, which make × and ÷ of it */
 } masks;
 
-/* The word is known by its first `len` bytes, and `after` is the byte that follows all of it. */
-INLINE bool may_start_span(const pack *p, const char *word, size_t len, char after)
+/* The word is known by its first bytes, of which there are 1 to 8. */
+INLINE bool may_start_span(const uint32_t *plain_words, const char *word, unsigned len, char after)
 {
-    uint32_t bit = pack_plain_bit(ascii_first(ascii_load(word), len), after != ' ');
-    return (p->plain_words[bit / 32] >> bit % 32) & (len > 0);
+    uint32_t bit = pack_plain_bit(ascii_load(word) & UINT64_MAX >> (64 - 8 * len), after != ' ');
+    return plain_words[bit / 32] >> bit % 32 & 1;
+}
+
+/* Where the word that ends at a place starts. It may be empty. */
+INLINE size_t start_of_word(uint64_t ends, size_t end)
+{
+    uint64_t earlier = ends & (((uint64_t)1 << end) - 1);
+    return earlier ? (size_t)(BLOCK - __builtin_clzll(earlier)) : 0;
 }
 
 /* Sets *passed to the number of bytes passed. True if the next block may pass more. */
@@ -48,20 +55,31 @@ INLINE bool scan_block(const pack *p, const char *block, masks m, size_t *passed
     uint64_t inner = m.lower | m.latin | m.latin << 1;
     uint64_t ends = ~(inner | (m.upper & ~((inner | m.upper) << 1)));
     uint64_t head_ends = ends | m.latin << 1;
-    size_t start = 0;
-    for (; ends; ends &= ends - 1) {
-        size_t end = (size_t)__builtin_ctzll(ends);
-        size_t head_len = (size_t)__builtin_ctzll(head_ends >> start);
-        bool is_marked = may_start_span(p, block + start, head_len, block[end]);
-        unsigned pair = pack_pair_flags(p->pairs, block + end);
-        if (is_marked | pair) {
-            *passed = is_marked || pair & PACK_PAIR_JOINS ? start : end;
+
+    /* Signs are few, and the first that stops the scan bounds the words to look at. */
+    uint64_t signs = ends & ~m.space;
+    unsigned pair = 0;
+    while (signs && !(pair = pack_pair_flags(p->pairs, block + __builtin_ctzll(signs))))
+        signs &= signs - 1;
+    uint64_t after_ends = ends << 1 | 1;
+    uint64_t word_starts = after_ends & ~ends;
+    for (uint64_t word_ends = ends & ~after_ends & (signs ^ (signs - 1)); word_ends;
+         word_ends &= word_ends - 1, word_starts &= word_starts - 1) {
+        size_t start = (size_t)__builtin_ctzll(word_starts);
+        unsigned head_len = (unsigned)__builtin_ctzll(head_ends >> start | 1U << 8);
+        if (may_start_span(p->plain_words, block + start, head_len,
+                           block[__builtin_ctzll(word_ends)])) {
+            *passed = start;
             return false;
         }
-        start = end + 1;
     }
-    *passed = start;
-    return start > 0;
+    if (signs) {
+        size_t end = (size_t)__builtin_ctzll(signs);
+        *passed = pair & PACK_PAIR_JOINS ? start_of_word(ends, end) : end;
+        return false;
+    }
+    *passed = ends ? (size_t)(BLOCK - __builtin_clzll(ends)) : 0;
+    return ends != 0;
 }
 
 INLINE size_t scan(const pack *p, slice text, size_t pos, bool ends_line,
@@ -92,6 +110,7 @@ INLINE masks portable_masks(const char *block)
         uint64_t flipped = bytes ^ ASCII_EACH(0x80);
         m.lower |= ascii_gather(ascii_between(bytes, 'a', 'z')) << i;
         m.upper |= ascii_gather(ascii_between(bytes, 'A', 'Z')) << i;
+        m.space |= ascii_gather(ascii_between(bytes, ' ', ' ')) << i;
         m.latin |= ascii_gather(ascii_between(flipped, 0xC4 - 0x80, 0xC5 - 0x80)) << i;
         uint64_t ends = flipped | ASCII_EACH(0x20);
         m.latin_1 |= ascii_gather(ascii_between(flipped, 0xC3 - 0x80, 0xC3 - 0x80)) << i;
@@ -121,10 +140,12 @@ static bool has_avx2(void)
 VECTORS INLINE uint64_t in_range(const char *block, int first, int n)
 {
     uint64_t bits = 0;
+#pragma GCC unroll 2
     for (unsigned i = 0; i < BLOCK; i += sizeof(__m256i)) {
         __m256i bytes = _mm256_loadu_si256((const __m256i *)(block + i));
         __m256i moved = _mm256_add_epi8(bytes, _mm256_set1_epi8((char)(128 - first)));
-        __m256i is_in = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)(-128 + n)), moved);
+        __m256i is_in = n == 1 ? _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8((char)first))
+                               : _mm256_cmpgt_epi8(_mm256_set1_epi8((char)(-128 + n)), moved);
         bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(is_in) << i;
     }
     return bits;
@@ -158,7 +179,8 @@ INLINE uint64_t in_range(const char *block, int first, int n)
 
 VECTORS INLINE masks vector_masks(const char *block)
 {
-    return (masks){in_range(block, 'a', 26), in_range(block, 'A', 26), in_range(block, 0xC4, 2),
+    return (masks){in_range(block, 'a', 26), in_range(block, 'A', 26),
+                   in_range(block, ' ', 1),  in_range(block, 0xC4, 2),
                    in_range(block, 0xC3, 1), in_range(block, 0x97, 1) | in_range(block, 0xB7, 1)};
 }
 

@@ -17,6 +17,12 @@ scan_function *scan_choose(void);
 
 scan_function scan_portable;
 
+/* Whether a character that starts with this byte lies beyond the Latin letters. */
+static inline bool scan_stops_at(char first_byte)
+{
+    return (unsigned char)first_byte >= (0xC0 | PACK_LATIN_END >> 6);
+}
+
 /* Whether the text from start to end, with the letter after it, could begin a plain word. */
 bool scan_cuts_word(const pack *p, slice text, size_t start, size_t end);
 

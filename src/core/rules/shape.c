@@ -1,13 +1,12 @@
-/* Matching shapes. The automaton is deterministic over characters; a table entry, looked up in the
- * lexicon, opens a second way on from the same place. */
+/* Matching shapes. Their sets take characters and table entries alike; a word of a dictionary opens
+ * a second way on from the same place. */
 #include "core/rules/shape.h"
-
-#include "core/pack/dictionary.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
 typedef struct search {
     shape_matcher *m;
+    shape_sets *sets;
     size_t origin, max_len;
     shape_points *found;
     const char *start; /* the text at the origin */
@@ -16,7 +15,9 @@ typedef struct search {
 } search;
 
 enum { AT_LINE_EDGE = -1, OUT_OF_SIGHT = -2 };
-enum { SOON_BYTES = 32 };
+
+/* Nearly every condition that fails does so this near. */
+enum { SIEVE_BYTES = 12 };
 
 /* The offset of the byte that lies len bytes from the origin. */
 static size_t offset_of(const search *s, pack_side side, size_t len)
@@ -72,67 +73,33 @@ INLINE int32_t read_char(const search *s, pack_side side, size_t *len)
     return c;
 }
 
-/* Keeps points sorted by length, without repeats. */
-static void insert_point(shape_matcher *m, shape_points *points, size_t len, uint32_t shape)
+/* Keeps points sorted by length, one for each. */
+static void insert_point(shape_matcher *m, shape_sets *sets, shape_points *points, size_t len,
+                         shape_set set)
 {
     size_t at = points->n;
     while (at && points->at[at - 1].len > len)
         at--;
-    for (size_t i = at; i && points->at[i - 1].len == len; i--)
-        if (points->at[i - 1].shape == shape)
-            return;
+    if (at && points->at[at - 1].len == len) {
+        points->at[at - 1].set = shape_sets_move(sets, points->at[at - 1].set, SET_ON_UNION, set);
+        return;
+    }
     if (!VEC_RESERVE(*points, points->n + 1)) {
         m->failed = true;
         return;
     }
     for (size_t i = points->n++; i > at; i--)
         points->at[i] = points->at[i - 1];
-    points->at[at] = (shape_point){(uint32_t)len, shape};
+    points->at[at] = (shape_point){(uint32_t)len, set};
 }
 
-INLINE void add_point(shape_matcher *m, shape_points *points, size_t len, uint32_t shape)
+INLINE void add_point(const search *s, shape_points *points, size_t len, shape_set set)
 {
     size_t n = points->n;
     if (n == points->cap || (n && points->at[n - 1].len >= len))
-        insert_point(m, points, len, shape);
+        insert_point(s->m, s->sets, points, len, set);
     else
-        points->at[points->n++] = (shape_point){(uint32_t)len, shape};
-}
-
-INLINE uint32_t child_for_byte(const pack *p, uint32_t node, unsigned byte)
-{
-    uint32_t child = p->lexicon[node].base + byte;
-    return p->lexicon[child].parent == node ? child : 0;
-}
-
-/* Node 0 is no node, and has no children. */
-INLINE uint32_t child_of(const pack *p, uint32_t node, int32_t c)
-{
-    if (c < 0x80)
-        return child_for_byte(p, node, (unsigned)c);
-    unsigned n_trail = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-    node = child_for_byte(p, node, (0xFF80U >> n_trail | (unsigned)c >> 6 * n_trail) & 0xFF);
-    while (n_trail--)
-        node = child_for_byte(p, node, 0x80 | ((unsigned)c >> 6 * n_trail & 0x3F));
-    return node;
-}
-
-static void open_tables(shape_matcher *m, const pack_shape *shape, const pack_table_set *ends,
-                        size_t len)
-{
-    const uint32_t *pair = m->pack->lists + shape->tables.first;
-    const pack_table_set *wanted = &m->pack->table_sets[shape->table_set];
-    /* Where rules start there are dozens of tables, and a key is in one or two of them. */
-    uint32_t n_left = ends->members.n;
-    for (unsigned i = 0; !ends->members.n && i < COUNT_OF(ends->bits); i++)
-        n_left += (uint32_t)__builtin_popcountll(ends->bits[i] & wanted->bits[i]);
-    for (const uint32_t *end = pair + 2 * (size_t)shape->tables.n; n_left && pair < end;
-         pair += 2) {
-        if (pack_has_table(m->pack->lists, ends, pair[0])) {
-            add_point(m, &m->open, len, pair[1]);
-            n_left--;
-        }
-    }
+        points->at[points->n++] = (shape_point){(uint32_t)len, set};
 }
 
 /* Whether a match could go on from a shape with a character, or end before it. */
@@ -162,121 +129,140 @@ static void follow_lookup(const search *s, pack_side side, const uint32_t *pair,
         c = read_char(s, side, &read);
         size_t first = side == PACK_RIGHT ? s->origin + start : s->origin - len;
         if (may_go_on(p, pair[1], last, c) &&
-            dictionary_matches(p, lookup, m->text, first, first + len - start))
-            add_point(m, &m->open, len, pair[1]);
+            dictionary_allows(
+                p, lookup,
+                word_memo_readings(&m->words, p, lookup, m->text, first, first + len - start)))
+            add_point(s, &m->open, len, shape_sets_move(s->sets, 0, SET_ON_SHAPE, pair[1]));
     }
 }
 
-INLINE void follow_tables(const search *s, pack_side side, const pack_shape *shape, size_t len)
+/* For the shapes of a set from which the character c may start a word of a dictionary. */
+static void follow_lookups(search s, pack_side side, shape_point from, int32_t c)
 {
-    const pack *p = s->m->pack;
-    for (size_t i = 0; i < shape->n_lookups; i++)
-        follow_lookup(s, side, p->lists + shape->tables.first + 2 * (shape->tables.n + i), len);
-    const pack_table_set *wanted = &p->table_sets[shape->table_set];
-    uint32_t node = p->info->lexicon_roots[side];
-    for (int32_t c; (c = read_char(s, side, &len)) >= 0;) {
-        node = child_of(p, node, pack_fold_char(p, c));
-        if (!pack_tables_meet(&p->table_sets[p->lexicon[node].below], wanted))
-            return;
-        const pack_table_set *ends = &p->table_sets[p->lexicon[node].ends];
-        if (pack_tables_meet(ends, wanted))
-            open_tables(s->m, shape, ends, len);
+    const pack *p = s.m->pack;
+    for (size_t i = 0, n = 1; i < n; i++) {
+        shape_thread thread = shape_sets_threads(s.sets, from.set, &n)[i];
+        const uint32_t *row = pack_row(p->moves, thread.move);
+        if (thread.node ||
+            !(pack_row_move(row, p->columns, pack_char_class(p, c)) & PACK_MOVE_TABLES))
+            continue;
+        const pack_shape *shape = &p->shapes[row[PACK_ROW_SHAPE]];
+        for (size_t j = 0; j < shape->n_lookups; j++)
+            follow_lookup(&s, side, p->lists + shape->tables.first + 2 * (shape->tables.n + j),
+                          from.len);
     }
 }
 
+INLINE shape_set move_on(shape_sets *sets, shape_set set, pack_side side, int32_t c)
+{
+    return shape_sets_move(sets, set, side == PACK_RIGHT ? SET_ON_RIGHT : SET_ON_LEFT,
+                           c == AT_LINE_EDGE ? SET_LINE_EDGE : (uint32_t)c);
+}
+
+INLINE size_t edge_of(const search *s, pack_side side, size_t len)
+{
+    return side == PACK_RIGHT ? s->origin + len : s->origin - len;
+}
+
+/* Whether a condition's match of this length ends at the edge of a word. */
+INLINE bool holds_at(const search *s, pack_side side, size_t len)
+{
+    return len >= LIMIT_REACH_BYTES ||
+           !pack_inside_word(s->m->pack, s->m->text, edge_of(s, side, len));
+}
+
+/* A condition needs only its shortest match, unless more text might undo that. */
 INLINE void follow_characters(const search *s, pack_side side, shape_point from)
 {
-    const pack *p = s->m->pack;
     size_t len = from.len;
-    for (uint32_t move = p->shapes[from.shape].move; move >> PACK_MOVE_FLAG_BITS;) {
-        const uint32_t *row = pack_row(p->moves, move);
-        size_t row_len = len;
-        if (move & PACK_MOVE_ACCEPTS)
-            add_point(s->m, s->found, len, row[PACK_ROW_SHAPE]);
+    for (shape_set set = from.set; set >> SET_FLAG_BITS;) {
+        if (set & SET_ACCEPTS && (!s->is_beside || holds_at(s, side, len))) {
+            add_point(s, s->found, len, set);
+            if (s->is_beside && edge_of(s, side, len) < s->m->text.len)
+                return;
+        }
+        shape_point before = {(uint32_t)len, set};
         int32_t c = read_char(s, side, &len);
         if (c < 0) {
-            move = pack_row_move(row, p->columns, PACK_LINE_BREAK);
-            if (c == AT_LINE_EDGE && move & PACK_MOVE_ACCEPTS)
-                add_point(s->m, s->found, len, pack_row(p->moves, move)[PACK_ROW_SHAPE]);
+            if (c == AT_LINE_EDGE && (set = move_on(s->sets, set, side, c)) & SET_ACCEPTS)
+                add_point(s, s->found, len, set);
             return;
         }
-        move = pack_row_move(row, p->columns, pack_char_class(p, c));
-        if (move & PACK_MOVE_TABLES)
-            follow_tables(s, side, &p->shapes[row[PACK_ROW_SHAPE]], row_len);
+        set = move_on(s->sets, set, side, c);
+        if (set & SET_LOOKS_UP)
+            follow_lookups(*s, side, before, c);
     }
 }
 
-/* Taking the open points nearest first means that none is ever opened twice. */
-INLINE void search_from(shape_matcher *m, pack_side side, uint32_t shape, size_t pos,
+INLINE search search_at(shape_matcher *m, shape_sets *sets, pack_side side, size_t pos,
                         size_t max_len, bool is_beside, shape_points *found)
 {
     size_t left = side == PACK_RIGHT ? m->text.len - pos : pos;
-    const search s = {
-        m, pos, max_len, found, m->text.at + pos, left < max_len ? left : max_len, is_beside};
-    shape_point point = {0, shape};
-    found->n = m->open.n = 0;
-    for (size_t i = 0;; point = m->open.at[i++]) {
-        follow_characters(&s, side, point);
-        if (i == m->open.n)
-            return;
+    return (search){
+        m, sets, pos, max_len, found, m->text.at + pos, left < max_len ? left : max_len, is_beside};
+}
+
+/* Taking the open points nearest first means that none is ever opened twice. */
+INLINE void search_from(const search s, pack_side side, uint32_t shape)
+{
+    shape_matcher *m = s.m;
+    s.found->n = m->open.n = 0;
+    if (shape_sets_begin(s.sets, m->pack)) {
+        shape_point point = {0, shape_sets_move(s.sets, 0, SET_ON_SHAPE, shape)};
+        for (size_t i = 0;; point = m->open.at[i++]) {
+            follow_characters(&s, side, point);
+            if (i == m->open.n)
+                break;
+        }
     }
+    m->failed |= s.sets->failed;
 }
 
-void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, shape_points *found)
+void shape_match(shape_matcher *m, size_t pos, size_t max_len, shape_points *found)
 {
-    search_from(m, PACK_RIGHT, shape, pos, max_len, false, found);
+    search_from(search_at(m, &m->spans, PACK_RIGHT, pos, max_len, false, found), PACK_RIGHT,
+                m->pack->info->shape);
 }
 
-/* Most conditions fail within a few ASCII characters, and this finds that out at little cost. It
- * gives up after a few more, or each number of "1-1-1-…" would read all the rest. */
-INLINE bool soon_fails(const shape_matcher *m, uint32_t shape, pack_side side, size_t pos)
+INLINE uint64_t sift(shape_matcher *m, shape_set sieve, pack_side side, size_t pos)
 {
-    const pack *p = m->pack;
-    const signed char *text = (const signed char *)m->text.at;
-    size_t left = side == PACK_RIGHT ? m->text.len - pos : pos;
-    size_t reach = left < SOON_BYTES ? left : SOON_BYTES;
-    size_t stop = side == PACK_RIGHT ? pos + reach : pos - reach;
-    for (uint32_t move = p->shapes[shape].move; move;) {
-        if (move & (PACK_MOVE_ACCEPTS | PACK_MOVE_TABLES) || pos == stop)
-            return false;
-        signed char byte = text[side == PACK_RIGHT ? pos++ : --pos];
-        if (byte <= '\r')
-            return false;
-        move = pack_row_move(pack_row(p->moves, move), p->columns, pack_char_class(p, byte));
-    }
-    return true;
-}
-
-static bool search_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
-{
+    const search s = search_at(m, &m->spans, side, pos, LIMIT_REACH_BYTES, true, NULL);
     bool was_pending = m->pending;
-    if (side == PACK_RIGHT)
-        search_from(m, PACK_RIGHT, shape, pos, LIMIT_REACH_BYTES, true, &m->found);
-    else
-        search_from(m, PACK_LEFT, shape, pos, LIMIT_REACH_BYTES, true, &m->found);
-    VEC_EACH (point, m->found) {
-        size_t edge = side == PACK_RIGHT ? pos + point->len : pos - point->len;
-        if (point->len < LIMIT_REACH_BYTES && pack_inside_word(m->pack, m->text, edge))
-            continue;
-        /* What is still to come cannot undo a match that has text beyond it. */
-        if (edge < m->text.len)
-            m->pending = was_pending;
-        *len = point->len;
-        return true;
-    }
-    return false;
+    shape_set set = sieve;
+    int32_t c = 0;
+    for (size_t len = 0; !(set & SET_IS_SIFTED) && len < SIEVE_BYTES && c != AT_LINE_EDGE &&
+                         (c = read_char(&s, side, &len)) != OUT_OF_SIGHT;)
+        set = move_on(s.sets, set, side, c);
+    m->pending = was_pending;
+    return shape_sets_facts(s.sets, sieve)->tags & ~shape_sets_facts(s.sets, set)->tags;
+}
+
+uint64_t shape_sift(shape_matcher *m, shape_set sieve, pack_side side, size_t pos)
+{
+    uint64_t failing =
+        side == PACK_RIGHT ? sift(m, sieve, PACK_RIGHT, pos) : sift(m, sieve, PACK_LEFT, pos);
+    m->failed |= m->spans.failed;
+    return failing;
 }
 
 INLINE bool is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
 {
-    bool fails = side == PACK_RIGHT ? soon_fails(m, shape, PACK_RIGHT, pos)
-                                    : soon_fails(m, shape, PACK_LEFT, pos);
-    return !fails && search_beside(m, shape, side, pos, len);
+    const search s = search_at(m, &m->others, side, pos, LIMIT_REACH_BYTES, true, &m->found);
+    bool was_pending = m->pending;
+    search_from(s, side, shape);
+    if (!m->found.n)
+        return false;
+    *len = m->found.at[0].len;
+    /* What is still to come cannot undo a match that has text beyond it. */
+    if (edge_of(&s, side, *len) < m->text.len)
+        m->pending = was_pending;
+    return true;
 }
 
 bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len)
 {
-    return is_beside(m, shape, side, pos, len);
+    return side == PACK_RIGHT ? is_beside(m, shape, PACK_RIGHT, pos, len)
+                              : is_beside(m, shape, PACK_LEFT, pos, len);
 }
 
 /* Either `rule` or `class_name`, if it is given, says which rules count. */
@@ -288,17 +274,18 @@ static bool is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule
     bool outer_final = m->final;
     m->text = text;
     m->final = true;
-    shape_match(m, shape, 0, text.len + 1, &m->found);
+    search_from(search_at(m, &m->others, PACK_RIGHT, 0, text.len + 1, false, &m->found), PACK_RIGHT,
+                shape);
     m->text = outer_text;
     m->final = outer_final;
-    for (size_t i = m->found.n; i-- > 0 && m->found.at[i].len == text.len;) {
-        pack_range rules = p->shapes[m->found.at[i].shape].rules;
-        for (uint32_t j = 0; j < rules.n; j++) {
-            uint32_t found = p->lists[rules.first + j];
-            if (class_name ? !strcmp(pack_string(p, p->rules[found].class_name), class_name)
-                           : rule == PACK_NONE || found == rule)
-                return true;
-        }
+    if (!m->found.n || m->found.at[m->found.n - 1].len != text.len)
+        return false;
+    pack_range rules = shape_sets_facts(&m->others, m->found.at[m->found.n - 1].set)->rules;
+    for (uint32_t i = 0; i < rules.n; i++) {
+        uint32_t found = m->others.rules.at[rules.first + i];
+        if (class_name ? !strcmp(pack_string(p, p->rules[found].class_name), class_name)
+                       : rule == PACK_NONE || found == rule)
+            return true;
     }
     return false;
 }
@@ -319,7 +306,7 @@ INLINE bool condition_matches(shape_matcher *m, const pack_condition *c, size_t 
     size_t len;
     return c->side == PACK_WHOLE
                ? shape_is_whole(m, c->shape, written, PACK_NONE)
-               : is_beside(m, c->shape, c->side, c->side == PACK_LEFT ? start : end, &len);
+               : shape_is_beside(m, c->shape, c->side, c->side == PACK_LEFT ? start : end, &len);
 }
 
 bool shape_settles_guess(shape_matcher *m, const pack_guard *guard, size_t start, size_t end,
@@ -354,7 +341,7 @@ bool shape_is_key(const pack *p, uint32_t table, slice text)
 {
     uint32_t node = p->info->lexicon_roots[PACK_RIGHT];
     for (size_t pos = 0; node && pos < text.len; pos++)
-        node = child_for_byte(p, node, (unsigned char)text.at[pos]);
+        node = shape_child_for_byte(p, node, (unsigned char)text.at[pos]);
     return pack_has_table(p->lists, &p->table_sets[p->lexicon[node].ends], table);
 }
 
@@ -362,4 +349,7 @@ void shape_matcher_free(shape_matcher *m)
 {
     VEC_FREE(m->open);
     VEC_FREE(m->found);
+    shape_sets_free(&m->spans);
+    shape_sets_free(&m->others);
+    word_memo_free(&m->words);
 }

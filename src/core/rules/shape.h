@@ -2,12 +2,13 @@
 #ifndef SAYSO_CORE_RULES_SHAPE_H
 #define SAYSO_CORE_RULES_SHAPE_H
 
-#include "core/pack/pack.h"
-#include "core/text/vec.h"
+#include "core/rules/shape_sets.h"
+#include "core/rules/word_memo.h"
 
-/* A shape reached after so many bytes. */
+/* The shapes reached after so many bytes. */
 typedef struct shape_point {
-    uint32_t len, shape;
+    uint32_t len;
+    shape_set set;
 } shape_point;
 
 typedef VEC(shape_point) shape_points;
@@ -23,11 +24,17 @@ typedef struct shape_matcher {
      * tag, but a condition looks through it. */
     const char *with_tags;
     shape_points open, found;
+    shape_sets spans, others; /* for shape_match() and shape_sift(), and for the rest */
+    word_memo words;
 } shape_matcher;
 
-/* Fills `found` with the accepting shapes within max_len bytes to the right of pos, shortest
- * first. */
-void shape_match(shape_matcher *m, uint32_t shape, size_t pos, size_t max_len, shape_points *found);
+/* Fills `found` with the lengths, up to max_len, at which rules' patterns match to the right of
+ * pos, shortest first. Their sets are in m->spans until the next call. */
+void shape_match(shape_matcher *m, size_t pos, size_t max_len, shape_points *found);
+
+/* Runs a sieve from the plan of such a set. Gives a bit for each rule that cannot be said here,
+ * since a shape that it needs is not on that side of pos. It does not find them all. */
+uint64_t shape_sift(shape_matcher *m, shape_set sieve, pack_side side, size_t pos);
 
 /* Whether a shape matches outwards from pos, up to the edge of a word. If so, *len is the length of
  * the shortest such match. */

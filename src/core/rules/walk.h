@@ -29,7 +29,7 @@ typedef struct walker {
     size_t n_marked;
     uint32_t n_walks, n_steps;
     size_t furthest;  /* place in the words to which a heard walk has come, if only to look */
-    walk_memo *memos; /* for walk_first() */
+    walk_memo *memos; /* for walk_first() and walk_once() */
     const pack_header *memos_of; /* the pack that they hold for */
 } walker;
 
@@ -47,6 +47,14 @@ bool walk_written(walker *w, uint32_t map, slice input, feature_set features, wa
 
 /* Takes the first of those paths: adds its output and narrows *features. False if there is none. */
 bool walk_first(walker *w, uint32_t map, slice input, feature_set *features);
+
+/* Adds to walker.out and narrows *features, or else gives false and leaves them alone. */
+typedef bool walk_job(walker *w, const void *context, feature_set *features);
+
+/* Does a job, or repeats what it did lately. All that it does must follow from the features, the
+ * input and the rule, which is a number in PACK_RULES. */
+bool walk_once(walker *w, uint32_t rule, slice input, feature_set features, walk_job *job,
+               const void *context);
 
 /* Like walk_written(), for a map that reads backwards. It visits the paths that take any start of
  * the words at pos, and a space in the map stands for any break between words. */

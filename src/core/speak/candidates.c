@@ -14,12 +14,19 @@ typedef enum preference {
     NOT_PREFERRED
 } preference;
 
+/* Those of a set's rules that fail on their left here, however long the match. */
+typedef struct left_failures {
+    shape_set set;
+    uint64_t rules;
+} left_failures;
+
 typedef struct collector {
     classifier *c;
     const pack *pack;
     size_t pos;
     bool last_resort, cuts_number, cuts_word; /* of the matches that are being collected */
     bool is_done;
+    left_failures known[2];
     sayso_error *error;
 } collector;
 
@@ -102,45 +109,6 @@ static inline sayso_status judge(classifier *c, candidate *k, preference pass)
     return k->failed_condition || c->shapes.pending ? SAYSO_OK : say(c, k);
 }
 
-typedef struct rule_list {
-    const uint32_t *at, *end;
-} rule_list;
-
-static rule_list rules_of(const classifier *c, size_t match)
-{
-    const pack *p = &c->lang->pack;
-    pack_range list = p->shapes[c->matches.at[match].shape].rules;
-    return (rule_list){p->lists + list.first, p->lists + list.first + list.n};
-}
-
-/* Lists, in order, the rules of the matches that are as long as the one before `end`, and moves
- * `end` back past them. */
-static rule_list list_rules(classifier *c, size_t *end)
-{
-    uint32_t len = c->matches.at[*end - 1].len;
-    if (*end == 1 || c->matches.at[*end - 2].len != len)
-        return rules_of(c, --*end);
-    c->rules.n = 0;
-    while (*end && c->matches.at[*end - 1].len == len) {
-        rule_list list = rules_of(c, --*end);
-        if (!VEC_RESERVE(c->rules, c->rules.n + (size_t)(list.end - list.at))) {
-            c->shapes.failed = true;
-            return (rule_list){list.at, list.at};
-        }
-        for (; list.at < list.end; list.at++) {
-            size_t at = c->rules.n;
-            while (at && c->rules.at[at - 1] > *list.at)
-                at--;
-            if (at && c->rules.at[at - 1] == *list.at)
-                continue;
-            for (size_t i = c->rules.n++; i > at; i--)
-                c->rules.at[i] = c->rules.at[i - 1];
-            c->rules.at[at] = *list.at;
-        }
-    }
-    return (rule_list){c->rules.at, c->rules.at + c->rules.n};
-}
-
 /* The scanner's filter cannot foresee conditions, so it passes the words that such a last resort
  * might cut. The outcome must be the same where it does not pass them. */
 static bool cuts_plain_word(const classifier *c, const candidate *k)
@@ -196,18 +164,69 @@ static bool is_enough(const classifier *c, const candidate *k, preference pass)
            (pass != NOT_PREFERRED || k->rule->guess || candidate_rivals(k, &c->candidates.at[0]));
 }
 
-static inline sayso_status collect_rules(collector *l, rule_list rules, size_t end, preference pass)
+/* The matches of "/a/a/a" take turns between two sets, so two are remembered. */
+static left_failures *failures_on_left(collector *l, shape_set set, shape_set sieve)
+{
+    if (l->known[0].set == set || l->known[1].set == set)
+        return &l->known[l->known[0].set != set];
+    l->known[1] = l->known[0];
+    l->known[0] = (left_failures){
+        set, sieve & SET_IS_SIFTED ? 0 : shape_sift(&l->c->shapes, sieve, PACK_LEFT, l->pos)};
+    return &l->known[0];
+}
+
+/* A bit for each of the first rules of a match that is worth judging. Most of the dozens that
+ * match a number need a neighbour, and one look to each side rules them out together. */
+static inline uint64_t worth_judging(collector *l, shape_point match, preference pass)
+{
+    shape_matcher *m = &l->c->shapes;
+    const set_facts *plan = shape_sets_plan(&m->spans, match.set);
+    uint64_t rules = l->last_resort ? plan->last_resorts : plan->ordinary;
+    shape_set right = plan->sieves[PACK_RIGHT];
+    m->failed |= m->spans.failed;
+    if (!rules || l->c->depth == CLASSIFY_ALL || pass == PREFERRED_REGARDLESS)
+        return rules;
+    rules &= ~failures_on_left(l, match.set, plan->sieves[PACK_LEFT])->rules;
+    if (rules & (rules - 1) && !(right & SET_IS_SIFTED))
+        rules &= ~shape_sift(m, right, PACK_RIGHT, l->pos + match.len);
+    return rules;
+}
+
+static void note_failure(collector *l, shape_set set, uint32_t place, const candidate *k)
+{
+    if (k->verdict != VERDICT_CONDITION || !k->failed_condition ||
+        k->failed_condition->side != PACK_LEFT ||
+        k->failed_condition->negated == PACK_CONDITION_CUE || place >= SET_SIFTED_RULES)
+        return;
+    for (size_t i = 0; i < COUNT_OF(l->known); i++)
+        l->known[i].rules |= (uint64_t)(l->known[i].set == set) << place;
+}
+
+/* The first place from i on that is not ruled out. */
+static uint32_t next_rule(uint64_t worthy, uint32_t i)
+{
+    if (i >= SET_SIFTED_RULES)
+        return i;
+    return worthy >> i ? i + (uint32_t)__builtin_ctzll(worthy >> i) : SET_SIFTED_RULES;
+}
+
+static inline sayso_status collect_rules(collector *l, shape_point match, preference pass)
 {
     classifier *c = l->c;
-    candidate k = {.start = l->pos, .end = end, .cuts_number = l->cuts_number};
+    uint64_t worthy = worth_judging(l, match, pass);
+    pack_range rules = shape_sets_facts(&c->shapes.spans, match.set)->rules;
+    if (!worthy && rules.n <= SET_SIFTED_RULES)
+        return SAYSO_OK;
+    candidate k = {.start = l->pos, .end = l->pos + match.len, .cuts_number = l->cuts_number};
     bool keeps_losers = c->depth == CLASSIFY_ALL && !l->last_resort;
-    while (!l->is_done && rules.at < rules.end) {
-        k.rule = &l->pack->rules[*rules.at++];
+    for (uint32_t i = 0; !l->is_done && (i = next_rule(worthy, i)) < rules.n; i++) {
+        k.rule = &l->pack->rules[c->shapes.spans.rules.at[rules.first + i]];
         if (!is_wanted(l, &k, pass) || (l->cuts_word && !is_joined(c, &k)))
             continue;
         sayso_status status = judge(c, &k, pass);
         if (status != SAYSO_OK)
             return classifier_report(l->pack, k.rule, status, l->error);
+        note_failure(l, match.set, i, &k);
         bool is_said = k.verdict == VERDICT_OUTRANKED;
         if ((is_said || keeps_losers) && !candidates_add(c, &k))
             return error_memory(l->error);
@@ -216,17 +235,16 @@ static inline sayso_status collect_rules(collector *l, rule_list rules, size_t e
     return SAYSO_OK;
 }
 
-/* Collects the matches that are as long as the one before *left, and moves *left back past them. */
+/* Collects the match before *left, and moves *left back past it. */
 static inline sayso_status collect_length(collector *l, size_t *left, bool last_resort)
 {
     classifier *c = l->c;
-    size_t end = l->pos + c->matches.at[*left - 1].len;
-    rule_list rules = list_rules(c, left);
+    shape_point match = c->matches.at[--*left];
     sayso_status status = SAYSO_OK;
     l->last_resort = last_resort;
     for (preference pass = c->lang->preferred_class.len ? PREFERRED : NOT_PREFERRED;
          pass <= NOT_PREFERRED && status == SAYSO_OK; pass++)
-        status = collect_rules(l, rules, end, pass);
+        status = collect_rules(l, match, pass);
     l->is_done |= c->n_said && c->depth != CLASSIFY_ALL;
     return status;
 }

@@ -73,7 +73,7 @@ static sayso_status classify_at(classifier *c, size_t pos, size_t stop, bool ins
     size_t max_len = max_span_at(m->text, pos);
     if (stop < m->text.len && stop - pos < max_len)
         max_len = stop - pos;
-    shape_match(m, m->pack->info->shape, pos, max_len, &c->matches);
+    shape_match(m, pos, max_len, &c->matches);
     if (!c->matches.n || m->pending)
         return SAYSO_OK;
     sayso_status status = candidates_collect(c, pos, inside_digits, error);
@@ -103,6 +103,17 @@ static size_t skip_unspaced(const pack *p, slice text, size_t pos)
     return pos;
 }
 
+/* The scanner stops at a word of another script, and need not be asked. */
+static size_t skip_plain(const language *lang, slice text, size_t pos, bool ends_line)
+{
+    if (pos + 1 < text.len) {
+        size_t word = pos + (text.at[pos] == ' ');
+        if (scan_stops_at(text.at[word]))
+            return word;
+    }
+    return lang->scan(&lang->pack, text, pos, ends_line);
+}
+
 sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, candidate *winner,
                                         sayso_error *error)
 {
@@ -113,7 +124,7 @@ sayso_status classifier_next_by_grammar(classifier *c, size_t pos, size_t stop, 
     candidates_clear(c);
     if (pack_flags_before(p, text, pos) & PACK_CHAR_LETTER)
         pos = skip_letters(p, text, pos);
-    while ((pos = c->lang->scan(p, text, pos, ends_line)) < text.len) {
+    while ((pos = skip_plain(c->lang, text, pos, ends_line)) < text.len) {
         size_t next = pos;
         unsigned flags = pack_char_flags(p, utf8_next(text.at, &next));
         bool inside_digits =
@@ -141,7 +152,6 @@ void classifier_free(classifier *c)
 {
     shape_matcher_free(&c->shapes);
     VEC_FREE(c->matches);
-    VEC_FREE(c->rules);
     VEC_FREE(c->candidates);
     for (size_t i = 0; i < c->stores.n; i++) {
         buf_free(&c->stores.at[i]->folded);

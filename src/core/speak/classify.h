@@ -53,7 +53,6 @@ typedef struct classifier {
 
     shape_matcher shapes;
     shape_points matches;
-    VEC(uint32_t) rules;
     VEC(candidate_store *) stores;
     size_t n_said; /* of the candidates; each has a store */
     field_splitter *splitter;

@@ -2,8 +2,6 @@
  * with the hints before it, and passed over if none does. */
 #include "core/speak/hints.h"
 
-#include "core/pack/dictionary.h"
-
 enum { MAX_FAILURES = 32, MAX_NEIGHBOUR_BYTES = 2 * LIMIT_REACH_BYTES };
 
 /* What one hint would like, best first: an ending may fit several cases. */
@@ -15,6 +13,7 @@ typedef struct offers {
 typedef struct attempt {
     classifier *c;
     const pack_rule *rule;
+    slice written;
     const fields *fields;
     size_t start, end;
     offers hints[LIMIT_HINTS];
@@ -34,12 +33,12 @@ static bool add_offer(void *context, size_t end, feature_set features)
     return o->n == LIMIT_HINT_READINGS;
 }
 
-static void offer_readings(const pack *p, const pack_lookup *lookup, slice text, slice word,
+static void offer_readings(classifier *c, const pack_lookup *lookup, slice text, slice word,
                            feature_set wanted, offers *o)
 {
+    const pack *p = &c->lang->pack;
     size_t start = (size_t)(word.at - text.at);
-    pack_range ops =
-        dictionary_readings(p, &p->dictionaries[lookup->dictionary], text, start, start + word.len);
+    pack_range ops = word_memo_readings(&c->shapes.words, p, lookup, text, start, start + word.len);
     for (uint32_t i = 0; i < ops.n; i++) {
         feature_set reading =
             pack_apply(p, p->lists[ops.first + i], pack_apply(p, lookup->op, wanted));
@@ -86,21 +85,30 @@ static void read_hint(classifier *c, const pack_hint *hint, size_t pos, offers *
     if (status != SAYSO_OK)
         c->walker.status = status;
     else if (matched && (neighbour.present & 1) && hint->lookup)
-        offer_readings(p, &p->lookups[hint->lookup - 1], text, neighbour.text[0], wanted, o);
+        offer_readings(c, &p->lookups[hint->lookup - 1], text, neighbour.text[0], wanted, o);
     else if (matched && (neighbour.present & 1))
         walk_written(&c->walker, hint->map, neighbour.text[0], wanted, add_offer, o);
     c->walker.out.len = 0;
 }
 
+static bool fill_any(walker *w, const void *context, feature_set *features)
+{
+    const attempt *a = context;
+    const pack_template *says = w->pack->templates + a->rule->says.first;
+    for (uint32_t i = 0; i < a->rule->says.n; i++)
+        if (template_fill(w, &says[i], a->fields, *features))
+            return true;
+    return false;
+}
+
 static bool say_with(attempt *a, feature_set features)
 {
-    const pack_template *says = a->c->lang->pack.templates + a->rule->says.first;
+    walker *w = &a->c->walker;
     for (size_t i = 0; i < a->n_failures; i++)
         if (features_equal(a->failures[i], features))
             return false;
-    for (uint32_t i = 0; i < a->rule->says.n; i++)
-        if (template_fill(&a->c->walker, &says[i], a->fields, features))
-            return true;
+    if (walk_once(w, (uint32_t)(a->rule - w->pack->rules), a->written, features, fill_any, a))
+        return true;
     if (a->n_failures < MAX_FAILURES)
         a->failures[a->n_failures++] = features;
     return false;
@@ -144,6 +152,7 @@ bool hints_say(classifier *c, const candidate *k)
     attempt a;
     a.c = c;
     a.rule = k->rule;
+    a.written = k->written;
     a.fields = k->fields;
     a.start = k->start;
     a.end = k->end;
