@@ -13,11 +13,22 @@ typedef struct stored_word {
     uint32_t n_extra_nodes; /* one for each space in the normalized form */
 } stored_word;
 
+/* Text repeats its signs, years and small numbers, so the graphs of short spans are kept. */
+enum { N_KEPT_GRAPHS = 256, MAX_KEPT_SPAN_BYTES = 8 };
+
+typedef struct kept_graph {
+    buf key; /* all that the graph was made from; empty if there is none */
+    key_set nodes, words;
+} kept_graph;
+
 typedef struct lattice_builder {
     classifier classifier;
     tag_hider tags;
     byte_graph bytes;
     word_graph graph;
+    kept_graph kept[N_KEPT_GRAPHS];
+    kept_graph *lender; /* whose nodes and words `graph` has for now, or NULL */
+    buf key;
     bool is_shielded;
     VEC(stored_word) words;
     VEC(uint32_t) numbers; /* in the lattice, of each node of the word graph */
@@ -26,9 +37,8 @@ typedef struct lattice_builder {
 } builder;
 
 /* Adds the readings of the winner, and of the rules that match just as much. */
-static void add_readings(builder *b, const candidate *winner)
+static void add_readings(builder *b)
 {
-    b->is_shielded = candidate_is_unchanged(winner);
     byte_graph_begin(&b->bytes, &b->classifier.lang->pack);
     VEC_EACH (c, b->classifier.candidates) {
         /* A rule without templates is a row of the user's lexicon. */
@@ -181,13 +191,60 @@ static sayso_status join_readings(builder *b, const candidate *span)
 /* A span with too many readings keeps its default, so that one odd address does not end a job. */
 static sayso_status build_span(builder *b, const pack *p, const candidate *span)
 {
-    add_readings(b, span);
+    add_readings(b);
     sayso_status status = join_readings(b, span);
     if (status != SAYSO_ERROR_LIMIT)
         return status;
     byte_graph_begin(&b->bytes, p);
     byte_graph_add_text(&b->bytes, span->spoken);
     return join_readings(b, span);
+}
+
+static void swap_graphs(word_graph *g, kept_graph *kept)
+{
+    key_set nodes = g->nodes, words = g->words;
+    g->nodes = kept->nodes;
+    g->words = kept->words;
+    kept->nodes = nodes;
+    kept->words = words;
+}
+
+static void add_to_key(buf *key, const void *source, slice text)
+{
+    buf_add(key, (const char *)&source, sizeof source);
+    buf_add(key, (const char *)&text.len, sizeof text.len);
+    buf_add(key, text.at, text.len);
+}
+
+/* Leaves the span's readings in b->graph. */
+static sayso_status find_graph(builder *b, const pack *p, const candidate *span)
+{
+    if (b->lender)
+        swap_graphs(&b->graph, b->lender);
+    b->lender = NULL;
+    b->is_shielded = candidate_is_unchanged(span);
+    if (span->written.len > MAX_KEPT_SPAN_BYTES || !span->rule->says.n)
+        return build_span(b, p, span);
+    buf_clear(&b->key);
+    buf_add_byte(&b->key, (char)(2 * b->is_shielded + span->keeps_dot));
+    add_to_key(&b->key, span->rule, span->spoken);
+    VEC_EACH (c, b->classifier.candidates)
+        add_to_key(&b->key, c->rule, c->written);
+    if (b->key.failed)
+        return SAYSO_ERROR_MEMORY;
+    uint64_t hash = slice_hash(span->written) + (uint64_t)(span->rule - p->rules) + b->key.len;
+    kept_graph *kept = b->lender = &b->kept[pack_hash_head(hash, 32) % N_KEPT_GRAPHS];
+    swap_graphs(&b->graph, kept);
+    if (slice_equals(buf_slice(&kept->key), buf_slice(&b->key)))
+        return SAYSO_OK;
+    buf_clear(&kept->key);
+    sayso_status status = build_span(b, p, span);
+    if (status == SAYSO_OK) {
+        buf key = kept->key;
+        kept->key = b->key;
+        b->key = key;
+    }
+    return status;
 }
 
 static bool index_arcs(lattice *l)
@@ -218,7 +275,7 @@ static sayso_status add_pieces(lattice *l, const pack *p, slice line, sayso_erro
             return status;
         if (!span.rule)
             break;
-        if ((status = build_span(b, p, &span)) != SAYSO_OK)
+        if ((status = find_graph(b, p, &span)) != SAYSO_OK)
             return classifier_report(p, span.rule, status, error);
         if (b->is_shielded && has_one_reading(&b->graph))
             continue;
@@ -278,6 +335,12 @@ void lattice_free(lattice *l)
         tag_hider_free(&b->tags);
         byte_graph_free(&b->bytes);
         word_graph_free(&b->graph);
+        for (kept_graph *kept = b->kept; kept < b->kept + N_KEPT_GRAPHS; kept++) {
+            buf_free(&kept->key);
+            key_set_free(&kept->nodes);
+            key_set_free(&kept->words);
+        }
+        buf_free(&b->key);
         VEC_FREE(b->words);
         VEC_FREE(b->numbers);
     }

@@ -20,7 +20,7 @@ typedef struct byte_graph {
     VEC(byte_node) nodes;
     VEC(uint32_t) starts; /* in order of preference */
     walker walker;        /* its status is the graph's */
-    key_set places;
+    key_set places, settings;
     VEC(uint32_t) place_nodes;
 } byte_graph;
 

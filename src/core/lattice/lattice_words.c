@@ -98,6 +98,23 @@ static void add_branches(word_graph *g, pack_range members, bool stops_at_charac
     }
 }
 
+/* Whether a byte node has one way on, within its word. */
+static bool is_plain_byte(const byte_node *node)
+{
+    return node->label < BYTE_FORK && node->label != ' ' && node->label != ',';
+}
+
+/* Most of a word has one way through it, which needs no sets. */
+static void take_plain_bytes(word_graph *g, uint32_t *index)
+{
+    size_t n = 0;
+    for (const byte_node *node; is_plain_byte(node = &g->bytes->nodes.at[*index]); n++) {
+        buf_add_byte(&g->word, (char)node->label);
+        *index = node->next;
+    }
+    spend(g, 2 * n);
+}
+
 static void take_byte(word_graph *g, word_branch b, bool by_character)
 {
     buf_add_byte(&g->word, (char)b.label);
@@ -106,6 +123,8 @@ static void take_byte(word_graph *g, word_branch b, bool by_character)
         if (label_of(g, member) == b.label)
             PUSH(g, g->stack, g->bytes->nodes.at[member].next);
     }
+    if (g->stack.n == 1 && !by_character)
+        take_plain_bytes(g, g->stack.at);
     add_branches(g, gather(g), by_character);
 }
 
