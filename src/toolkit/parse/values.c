@@ -9,12 +9,25 @@ static void add_piece(parser *p, slice spoken, size_t written_end, bool is_plain
     p->failed |= !VEC_PUSH(p->seams, (parse_seam){written_end, p->spoken.len, is_plain});
 }
 
-static sayso_status speak(parser *p, slice text, sayso_error *error)
+/* How much of a reading is heard first. At most places that shows that no value starts there. */
+enum { FIRST_SPOKEN_BYTES = 32, MAX_CHAR_BYTES = 4 };
+
+static void begin_speaking(parser *p, slice text)
 {
     buf_clear(&p->spoken);
     p->seams.n = 0;
     classifier_begin(&p->classifier, p->lex->lang, text, true);
-    for (size_t pos = 0; pos < text.len;) {
+}
+
+static size_t spoken_so_far(const parser *p)
+{
+    return p->seams.n ? p->seams.at[p->seams.n - 1].written : 0;
+}
+
+/* Speaks on, until the text ends or its reading is this long. */
+static sayso_status speak_on(parser *p, slice text, size_t wanted_len, sayso_error *error)
+{
+    for (size_t pos = spoken_so_far(p); pos < text.len && p->spoken.len < wanted_len;) {
         candidate span;
         sayso_status status = classifier_next(&p->classifier, pos, &span, error);
         if (status != SAYSO_OK)
@@ -48,16 +61,14 @@ static sayso_status speak_number(parser *p, slice text, size_t number_len, sayso
 {
     slice number = {text.at, number_len};
     candidate span;
-    buf_clear(&p->spoken);
-    p->seams.n = 0;
-    classifier_begin(&p->classifier, p->lex->lang, number, true);
+    begin_speaking(p, number);
     p->classifier.depth = CLASSIFY_EQUALS;
     sayso_status status = classifier_next(&p->classifier, 0, &span, error);
     p->classifier.depth = CLASSIFY_WINNER;
     if (status == SAYSO_OK)
         add_cardinal(p);
     if (status == SAYSO_OK && !p->spoken.len && !p->spoken.failed)
-        status = speak(p, number, error);
+        status = speak_on(p, number, SIZE_MAX, error);
     add_piece(p, (slice){"", 0}, number_len, false);
     slice rest = {text.at + number_len, text.len - number_len};
     if (rest.len && rest.at[0] != ' ' && rest.at[0] != '-')
@@ -92,6 +103,26 @@ static bool has_unit(slice value, slice units)
             return true;
     }
     return false;
+}
+
+/* How much of the reading it takes to settle what is heard at its start; 0 if nothing can be. */
+static sayso_status find_needed_len(parser *p, size_t *len, sayso_error *error)
+{
+    hearer_begin(&p->hearer, p->lex->lang, buf_slice(&p->spoken), true);
+    *len = 0;
+    VEC_EACH (class, p->lex->classes) {
+        heard_span span;
+        sayso_status status =
+            hearer_expect(&p->hearer, parse_string(p->lex, class->class_name), &span, error);
+        if (status != SAYSO_OK || p->hearer.walker.has_reached_end) {
+            *len = SIZE_MAX;
+            return status;
+        }
+        VEC_EACH (piece, p->hearer.pieces)
+            if (piece->end + LIMIT_REACH_BYTES + MAX_CHAR_BYTES > *len)
+                *len = piece->end + LIMIT_REACH_BYTES + MAX_CHAR_BYTES;
+    }
+    return SAYSO_OK;
 }
 
 static sayso_status offer_heard(parser *p, parse_unit *unit, sayso_error *error)
@@ -148,8 +179,14 @@ sayso_status parser_offer_values(parser *p, parse_unit *unit, sayso_error *error
     while (end < p->line.len && utf8_is_trail(p->line.at[end]))
         end--;
     slice text = {p->line.at + unit->start, end - unit->start};
-    sayso_status status = speak(p, text, error);
+    size_t needed_len = SIZE_MAX;
+    begin_speaking(p, text);
+    sayso_status status = speak_on(p, text, FIRST_SPOKEN_BYTES, error);
+    if (status == SAYSO_OK && spoken_so_far(p) < text.len)
+        status = find_needed_len(p, &needed_len, error);
     if (status == SAYSO_OK)
+        status = speak_on(p, text, needed_len, error);
+    if (status == SAYSO_OK && needed_len)
         status = offer_heard(p, unit, error);
 
     /* To the grammar "25 km" is one span, but the lexicon may want just the number. */
