@@ -23,7 +23,9 @@ typedef struct draft {
     size_t start, len; /* in candidate_store.drafts */
     float n_seen, n_squeezed;
     float by_pieces, as_words, by_letters;
+    bool is_weighed; /* it has the last two of those */
     float search_share, prior;
+    uint64_t key, edit;
 } draft;
 
 typedef struct drafting {
@@ -92,15 +94,20 @@ static void draft_seen(drafting *d)
 static void draft_unseen(drafting *d)
 {
     search_found found;
+    uint64_t squeezed = key_of(KEY_SEEN_SQUEEZED, spelling_squeezed(d->lower));
+    frozen_expect(d->model->list_starts, squeezed);
     respell_search(d->model, &d->letters, &d->store->drafts, &found);
     d->drafts[0].by_pieces = found.unchanged;
     for (size_t i = 0; i < found.n; i++) {
         draft *one = find_draft(d, found.at[i].start, found.at[i].len);
-        if (one)
-            one->by_pieces = found.at[i].by_pieces;
+        if (!one)
+            continue;
+        one->by_pieces = found.at[i].by_pieces;
+        one->as_words = found.at[i].as_words;
+        one->by_letters = found.at[i].by_letters;
+        one->is_weighed = true;
     }
-    list_view alike =
-        respell_list(d->model, key_of(KEY_SEEN_SQUEEZED, spelling_squeezed(d->lower)));
+    list_view alike = respell_list(d->model, squeezed);
     for (size_t i = 0; i < alike.n; i++) {
         d->n_squeezed += alike.at[i].weight;
         draft *one = i < MAX_SQUEEZED
@@ -116,7 +123,8 @@ static float weigh_drafts(drafting *d)
 {
     float best = -INFINITY, sum = 0;
     for (draft *one = d->drafts; one < d->drafts + d->n_drafts; one++) {
-        one->as_words = vocabulary_log(d->model, draft_text(d, one), &one->by_letters);
+        if (!one->is_weighed)
+            one->as_words = vocabulary_log(d->model, draft_text(d, one), &one->by_letters);
         one->search_share = one->by_pieces + VOCABULARY_WEIGHT * one->as_words;
         best = fmaxf(best, one->search_share);
     }
@@ -154,11 +162,22 @@ static void describe_words(const respell_model *model, slice words, candidate *c
     }
 }
 
+/* Starts fetching the counts that describe() needs of a draft of one word. */
+static void expect_counts(const drafting *d, draft *one)
+{
+    slice text = draft_text(d, one);
+    one->key = slice_hash(text);
+    one->edit = spelling_edit(d->lower, text);
+    frozen_expect(d->model->counts, key_of(KEY_WORD, one->key));
+    frozen_expect(d->model->counts, key_of(KEY_LISTED, one->key));
+    frozen_expect(d->model->counts, key_of(KEY_EDIT, one->edit));
+}
+
 static candidate describe(const drafting *d, const draft *one)
 {
     slice text = draft_text(d, one);
-    candidate c = {.key = slice_hash(text),
-                   .edit = spelling_edit(d->lower, text),
+    candidate c = {.key = one->key,
+                   .edit = one->edit,
                    .kind = spelling_change(d->lower, text),
                    .was_seen = one->n_seen > 0};
     spelled letters;
@@ -195,8 +214,9 @@ static void add_cased(drafting *d, candidate c, size_t first, slice text, float 
     c.features[F_KEEPS] = c.keeps = slice_equals(text, d->raw);
     c.features[F_CASE] = (float)cased;
     c.features[F_CASE_CHANGE] = (float)cased - (float)d->raw_case;
-    c.features[F_SEEN_EXACTLY] =
-        respell_count(d->model, key_of_three(KEY_EXACT, slice_hash(d->raw), slice_hash(text)));
+    if (d->seen.n)
+        c.features[F_SEEN_EXACTLY] =
+            respell_count(d->model, key_of_three(KEY_EXACT, slice_hash(d->raw), slice_hash(text)));
     c.features[F_PRIOR] = weight + c.features[F_SEEN_EXACTLY];
     buf_add(&store->texts, text.at, text.len);
     store->failed |= store->texts.failed || !VEC_PUSH(store->candidates, c);
@@ -270,6 +290,8 @@ static bool make_set(candidate_store *store, const respell_model *model, slice r
     utf8_add_lower(&store->lower, raw);
     drafting d = {.store = store, .model = model, .raw = raw, .lower = buf_slice(&store->lower)};
     d.key = slice_hash(d.lower);
+    frozen_expect(model->list_starts, key_of(KEY_SEEN, d.key));
+    frozen_expect(model->list_starts, key_of(KEY_SPELLING, d.key));
     d.raw_case = spelling_case(raw);
     bool is_whole = spelling_decode(d.lower, &d.letters);
     int shape = shape_of(&d);
@@ -281,6 +303,9 @@ static bool make_set(candidate_store *store, const respell_model *model, slice r
                          .key = d.key,
                          .in_context = respell_list(model, key_of(KEY_SPELLING, d.key)),
                          .weight = weigh_drafts(&d)};
+    for (size_t i = 0; i < d.n_drafts; i++)
+        if (!i || d.drafts[i].prior >= MIN_PRIOR)
+            expect_counts(&d, &d.drafts[i]);
     for (size_t i = 0; i < d.n_drafts; i++)
         if (!i || d.drafts[i].prior >= MIN_PRIOR)
             add_candidates(&d, &d.drafts[i], shape <= SHAPE_MIXED);

@@ -6,6 +6,7 @@
 #include "toolkit/respell/features.h"
 #include "toolkit/respell/model.h"
 #include "toolkit/respell/spelling.h"
+#include "toolkit/respell/vocabulary.h"
 
 enum { MAX_CANDIDATES = 24 };
 

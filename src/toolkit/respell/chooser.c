@@ -19,6 +19,12 @@ static void soften(float *scores, size_t n)
         scores[i] /= sum;
 }
 
+void chooser_expect(const respell_model *model, const clues *c)
+{
+    for (size_t k = 0; k < c->n; k++)
+        frozen_expect(model->list_starts, c->keys[k]);
+}
+
 size_t chooser_ask(const respell_model *model, list_view subject, const clues *c,
                    list_item out[CHOOSER_MAX_LABELS])
 {
@@ -26,14 +32,15 @@ size_t chooser_ask(const respell_model *model, list_view subject, const clues *c
     size_t n = subject.n < CHOOSER_MAX_LABELS ? subject.n : CHOOSER_MAX_LABELS;
     for (size_t i = 0; i < n; i++)
         scores[i] = subject.at[i].weight;
-    for (size_t k = 1; n > 1 && k < c->n; k++)
-        __builtin_prefetch(&model->list_starts.at[first_slot(c->keys[k], model->list_starts.n)]);
+    uint32_t starts[CHOOSER_MAX_CLUES];
+    size_t n_lists = 0;
     for (size_t k = 1; n > 1 && k < c->n; k++) {
-        size_t start = frozen_get(model->list_starts, c->keys[k]);
+        uint32_t start = starts[n_lists] = frozen_get(model->list_starts, c->keys[k]);
         __builtin_prefetch(model->lists.at + (start < model->lists.n ? start : 0));
+        n_lists += start > 0;
     }
-    for (size_t k = 1; n > 1 && k < c->n; k++) {
-        list_view weights = respell_list(model, c->keys[k]);
+    for (size_t k = 0; k < n_lists; k++) {
+        list_view weights = respell_list_at(model, starts[k]);
         for (size_t i = 0; i < weights.n; i++)
             if (weights.at[i].label < n)
                 scores[weights.at[i].label] += weights.at[i].weight;

@@ -13,6 +13,9 @@ typedef struct clues {
     size_t n;
 } clues;
 
+/* Starts fetching what chooser_ask() will need. */
+void chooser_expect(const respell_model *model, const clues *c);
+
 /* Gives the labels of the subject's list with their chances, and their number. */
 size_t chooser_ask(const respell_model *model, list_view subject, const clues *c,
                    list_item out[CHOOSER_MAX_LABELS]);

@@ -46,6 +46,30 @@ static float word_fit(const respell_model *model, counted_key a, counted_key b, 
     return fit(model, *together, a.count, b.count);
 }
 
+static uint64_t neighbour_of(const speller *s, const stretch *st, size_t side)
+{
+    return passage_token(s->p, side ? st->end : (size_t)st->first - 1)->key;
+}
+
+static void expect_pair(const respell_model *model, counted_key a, counted_key b)
+{
+    if (a.count > 0 && b.count > 0)
+        frozen_expect(model->counts, key_of_three(KEY_NEIGHBOURS, a.key, b.key));
+}
+
+/* Starts fetching the counts of describe_neighbours() and describe_edit(). */
+static void expect_counts(const speller *s, const stretch *st, const candidate *c)
+{
+    counted_key left = s->places.at[st->first].last_word, right = s->places.at[st->end].first_word;
+    expect_pair(s->model, left, c->first_word);
+    expect_pair(s->model, c->last_word, right);
+    expect_pair(s->model, left, c->ending);
+    expect_pair(s->model, c->ending, right);
+    for (size_t side = 0; side < 2 && c->features[F_EDIT_SEEN] > 0; side++)
+        frozen_expect(s->model->counts,
+                      key_of_three(KEY_EDIT, c->edit + side, neighbour_of(s, st, side)));
+}
+
 static void describe_neighbours(const speller *s, const stretch *st, const candidate *c, float *f)
 {
     counted_key left = s->places.at[st->first].last_word, right = s->places.at[st->end].first_word;
@@ -59,7 +83,7 @@ static void describe_neighbours(const speller *s, const stretch *st, const candi
 static void describe_edit(const speller *s, const stretch *st, const candidate *c, float *f)
 {
     for (size_t side = 0; side < 2; side++) {
-        uint64_t neighbour = passage_token(s->p, side ? st->end : (size_t)st->first - 1)->key;
+        uint64_t neighbour = neighbour_of(s, st, side);
         float n = respell_count(s->model, key_of(KEY_RAW, neighbour));
         float together =
             n > 0 && c->features[F_EDIT_SEEN] > 0
@@ -85,9 +109,12 @@ void speller_describe(const speller *s, const stretch *st, float rows[][N_FEATUR
     list_item labels[CHOOSER_MAX_LABELS];
     uint64_t label_keys[CHOOSER_MAX_LABELS];
     size_t n_labels = 0;
+    for (size_t i = 0; i < set->n; i++)
+        expect_counts(s, st, speller_candidate(s, st, i));
     if (set->in_context.n) {
         clues c;
         clues_of_spelling(s->p, st->first, st->end, set->key, &c);
+        chooser_expect(s->model, &c);
         n_labels = chooser_ask(s->model, set->in_context, &c, labels);
     }
     for (size_t k = 0; k < n_labels; k++)

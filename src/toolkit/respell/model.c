@@ -42,15 +42,6 @@ bool respell_model_view(respell_model *model, const slice *sections)
            view_tally(&model->gram_links, sections[RESPELL_GRAM_LINKS]);
 }
 
-list_view respell_list(const respell_model *model, uint64_t key)
-{
-    size_t start = frozen_get(model->list_starts, key);
-    if (!start || start > model->lists.n ||
-        model->lists.at[start - 1].label > model->lists.n - start)
-        return (list_view){0};
-    return (list_view){model->lists.at + start, model->lists.at[start - 1].label};
-}
-
 slice respell_label(const respell_model *model, uint32_t label)
 {
     bool is_sound = label < model->labels.len && !utf8_is_trail(model->labels.at[label]);

@@ -78,8 +78,20 @@ typedef struct respell_model {
 /* Points a model at its sections. False if they do not fit together. */
 bool respell_model_view(respell_model *model, const slice *sections);
 
-/* Empty if there is none. */
-list_view respell_list(const respell_model *model, uint64_t key);
+/* For a number from list_starts. Empty if that is 0. */
+static inline list_view respell_list_at(const respell_model *model, size_t start)
+{
+    if (!start || start > model->lists.n ||
+        model->lists.at[start - 1].label > model->lists.n - start)
+        return (list_view){0};
+    return (list_view){model->lists.at + start, model->lists.at[start - 1].label};
+}
+
+static inline list_view respell_list(const respell_model *model, uint64_t key)
+{
+    return respell_list_at(model, frozen_get(model->list_starts, key));
+}
+
 slice respell_label(const respell_model *model, uint32_t label);
 
 static inline float respell_count(const respell_model *model, uint64_t key)

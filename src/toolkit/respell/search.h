@@ -14,7 +14,10 @@ enum { SEARCH_MAX_FOUND = 8 };
 typedef struct search_found {
     struct {
         size_t start, len; /* in the caller's buffer */
-        float by_pieces;   /* the logarithm of the chance of its pieces */
+        float by_pieces;
+        float as_words, by_letters;
+        /* as vocabulary_log() would give them */ /* the logarithm of the chance of its pieces
+                                                   */
     } at[SEARCH_MAX_FOUND];
     size_t n;
     float unchanged; /* by_pieces, for the word as it is */

@@ -13,6 +13,7 @@ static float chance_of_closing(const speller *s, size_t i)
     clues c;
     list_item labels[CHOOSER_MAX_LABELS];
     clues_of_gap(s->p, i, &c);
+    chooser_expect(s->model, &c);
     size_t n = chooser_ask(s->model, respell_list(s->model, c.keys[0]), &c, labels);
     for (size_t k = 0; k < n; k++)
         if (labels[k].label == GAP_CLOSES)

@@ -16,21 +16,29 @@ bool spelling_decode(slice text, spelled *out)
     return pos == text.len;
 }
 
+_Static_assert(LIMIT_RESPELL_WORD_CHARS < 64, "a word has a bit for each letter");
+
 size_t spelling_distance(const spelled *a, const spelled *b)
 {
-    size_t row[LIMIT_RESPELL_WORD_CHARS + 1];
-    for (size_t j = 0; j <= b->n; j++)
-        row[j] = j;
-    for (size_t i = 0; i < a->n; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b->n; j++) {
-            size_t swap = diagonal + (a->at[i] != b->at[j]);
-            size_t gap = (row[j] < row[j + 1] ? row[j] : row[j + 1]) + 1;
-            diagonal = row[j + 1];
-            row[j + 1] = swap < gap ? swap : gap;
-        }
+    /* Bit i of each mask stands for the i-th letter of a (Myers's algorithm). */
+    uint64_t rises = UINT64_MAX, falls = 0;
+    size_t first = 0, a_end = a->n, b_end = b->n;
+    while (first < a_end && first < b_end && a->at[first] == b->at[first])
+        first++;
+    for (; a_end > first && b_end > first && a->at[a_end - 1] == b->at[b_end - 1]; a_end--)
+        b_end--;
+    for (size_t j = first; j < b_end; j++) {
+        uint64_t same = 0;
+        for (size_t i = a_end; i-- > first;)
+            same = same << 1 | (a->at[i] == b->at[j]);
+        uint64_t is_free = (((same & rises) + rises) ^ rises) | same | falls;
+        uint64_t grew = (falls | ~(is_free | rises)) << 1 | 1, shrank = (rises & is_free) << 1;
+        rises = shrank | ~(is_free | grew);
+        falls = grew & is_free;
     }
-    return row[b->n];
+    uint64_t letters = ((uint64_t)1 << (a_end - first)) - 1;
+    return b_end - first + (size_t)__builtin_popcountll(rises & letters) -
+           (size_t)__builtin_popcountll(falls & letters);
 }
 
 uint64_t spelling_squeezed(slice text)
@@ -102,6 +110,17 @@ static uint64_t hash_without_marks(slice text)
     return key;
 }
 
+static bool differ_in_marks(slice a, slice b)
+{
+    size_t n = 0;
+    while (n < a.len && n < b.len && a.at[n] == b.at[n])
+        n++;
+    while (n && n < a.len && utf8_is_trail(a.at[n]))
+        n--;
+    return hash_without_marks((slice){a.at + n, a.len - n}) ==
+           hash_without_marks((slice){b.at + n, b.len - n});
+}
+
 static size_t count_spaces(slice text)
 {
     size_t n = 0;
@@ -116,7 +135,7 @@ change_kind spelling_change(slice raw, slice standard)
         return CHANGE_CASE;
     if (count_spaces(raw) != count_spaces(standard))
         return count_spaces(raw) < count_spaces(standard) ? CHANGE_SPLIT : CHANGE_MERGE;
-    if (hash_without_marks(raw) == hash_without_marks(standard))
+    if (differ_in_marks(raw, standard))
         return CHANGE_MARKS;
     if (raw.len > standard.len && spelling_squeezed(raw) == spelling_squeezed(standard))
         return CHANGE_REPEATS;

@@ -60,6 +60,13 @@ static inline size_t first_slot(uint64_t key, size_t n_slots)
     return (size_t)((key >> 32) * n_slots >> 32);
 }
 
+/* A model is far larger than the processor's cache. Asking early for many keys lets their waits for
+ * memory overlap. */
+static inline void frozen_expect(frozen_tally t, uint64_t key)
+{
+    __builtin_prefetch(&t.at[first_slot(key, t.n)]);
+}
+
 static inline uint32_t frozen_get(frozen_tally t, uint64_t key)
 {
     size_t i = first_slot(key, t.n);

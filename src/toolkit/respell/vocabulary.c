@@ -11,26 +11,30 @@ enum { GRAM_LETTERS = 7 };
 #define DISCOUNT 0.85F
 #define NEW_LETTER 0.002F
 
-void word_start_add(word_start *w, const respell_model *model, int32_t c)
+static void back_off(word_start *w, const respell_model *model)
 {
-    if (w->share) {
-        w->key = key_of(w->key, (uint64_t)c);
-        w->share = frozen_get(model->prefixes, w->key);
-    }
-    for (uint32_t gram = w->gram;; gram = model->grams[gram].shorter) {
-        uint32_t longer = model->grams[gram].next_bits >> c % 32 & 1
-                              ? frozen_get(model->gram_links, key_of(gram, (uint64_t)c))
+    w->by_letters *= model->grams[w->gram].backoff;
+    w->gram = model->grams[w->gram].shorter;
+}
+
+/* Shortens the word's gram until it may have been seen before this letter. */
+static void back_off_for(word_start *w, const respell_model *model, int32_t c)
+{
+    while (w->gram && !(model->grams[w->gram].next_bits >> c % 32 & 1))
+        back_off(w, model);
+}
+
+/* The gram that ends with a letter, or 0 if the letter is new. */
+static uint32_t find_longer(word_start *w, const respell_model *model, int32_t c)
+{
+    for (;; back_off(w, model), back_off_for(w, model, c)) {
+        uint32_t longer = model->grams[w->gram].next_bits >> c % 32 & 1
+                              ? frozen_get(model->gram_links, key_of(w->gram, (uint64_t)c))
                               : 0;
-        if (longer && longer < model->n_grams) {
-            w->by_letters *= model->grams[longer].chance;
-            w->gram = model->grams[longer].backoff > 0 ? longer : model->grams[longer].shorter;
-            return;
-        }
-        w->by_letters *= gram ? model->grams[gram].backoff : NEW_LETTER * NEW_LETTER;
-        if (!gram) {
-            w->gram = 0;
-            return;
-        }
+        if (longer && longer < model->n_grams)
+            return longer;
+        if (!w->gram)
+            return 0;
     }
 }
 
@@ -39,9 +43,38 @@ static float safe_log(double x)
     return (float)log(x + 1e-300);
 }
 
+void word_starts_add(const respell_model *model, word_start *const *words, const int32_t *letters,
+                     size_t n)
+{
+    uint32_t longer[MAX_WORDS_ABREAST];
+    for (size_t i = 0; i < n; i++) {
+        word_start *w = words[i];
+        if (w->share)
+            frozen_expect(model->prefixes, w->key = key_of(w->key, (uint64_t)letters[i]));
+        back_off_for(w, model, letters[i]);
+        frozen_expect(model->gram_links, key_of(w->gram, (uint64_t)letters[i]));
+    }
+    for (size_t i = 0; i < n; i++)
+        __builtin_prefetch(&model->grams[longer[i] = find_longer(words[i], model, letters[i])]);
+    for (size_t i = 0; i < n; i++)
+        if (words[i]->share)
+            words[i]->share = frozen_get(model->prefixes, words[i]->key);
+    for (size_t i = 0; i < n; i++) {
+        const letter_gram *gram = &model->grams[longer[i]];
+        words[i]->by_letters *= longer[i] ? gram->chance : NEW_LETTER * NEW_LETTER;
+        words[i]->gram = gram->backoff > 0 || !longer[i] ? longer[i] : gram->shorter;
+        __builtin_prefetch(&model->grams[longer[i] ? gram->shorter : 0]);
+    }
+}
+
 float word_start_log(const word_start *w)
 {
     return safe_log(KNOWN_SHARE / (1U << 31) * w->share + (1 - KNOWN_SHARE) * w->by_letters);
+}
+
+float word_start_letters_log(const word_start *w)
+{
+    return safe_log(w->by_letters);
 }
 
 float vocabulary_log(const respell_model *model, slice words, float *by_letters)
@@ -49,11 +82,12 @@ float vocabulary_log(const respell_model *model, slice words, float *by_letters)
     float sum = *by_letters = 0;
     for (slice word; slice_split(&words, ' ', &word);) {
         word_start w = WORD_START;
-        for (size_t pos = 0; pos < word.len;)
-            word_start_add(&w, model, utf8_next(word.at, &pos));
-        word_start_add(&w, model, ' ');
+        for (size_t pos = 0; pos <= word.len;) {
+            int32_t c = pos < word.len ? utf8_next(word.at, &pos) : (pos++, ' ');
+            word_starts_add(model, &(word_start *){&w}, &c, 1);
+        }
         sum += word_start_log(&w);
-        *by_letters += safe_log(w.by_letters);
+        *by_letters += word_start_letters_log(&w);
     }
     return sum;
 }

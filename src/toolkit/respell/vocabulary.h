@@ -14,9 +14,14 @@ typedef struct word_start {
 
 #define WORD_START ((word_start){.by_letters = 1, .share = 1U << 31, .gram = 1})
 
-/* A space ends the word. */
-void word_start_add(word_start *w, const respell_model *model, int32_t c);
+enum { MAX_WORDS_ABREAST = 16 };
+
+/* Adds a letter to each of n words; a space ends one. Each stage is done for them all before the
+ * next, so that their waits for memory overlap. */
+void word_starts_add(const respell_model *model, word_start *const *words, const int32_t *letters,
+                     size_t n);
 float word_start_log(const word_start *w);
+float word_start_letters_log(const word_start *w);
 
 /* The logarithms for whole lower-case words with spaces between: mixed, and by letters alone. */
 float vocabulary_log(const respell_model *model, slice words, float *by_letters);
