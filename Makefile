@@ -419,7 +419,7 @@ $(BUILD)/bench_stream: tools/bench_stream.c $(BUILD)/libsayso.a
 
 # FILES names texts of your own to measure on.
 bench: all python $(BUILD)/bench_stream
-	@python3 tools/bench.py --sayso $(BUILD)/sayso $(FILES)
+	@python3 tools/bench.py --sayso $(BUILD)/sayso --peers-python '$(PYTHON)' $(FILES)
 
 # ---- Fuzzing ----
 

@@ -58,6 +58,7 @@ class Bench:
     runs: int
     scratch: Path
     texts: list[Path]
+    peers_python: str
 
     def speak(self, path: Path, *flags: str) -> Command:
         return [self.sayso, "speak", "-l", self.lang, *flags, path]
@@ -120,6 +121,23 @@ def speed(bench: Bench) -> Rows:
                 ("sayso -j 1 --json", bench.speak(path, "-j", "1", "--json"), path),
                 *((name, command, start) for name, command in peers(bench, start))]):
             yield {"text": path.name, **row}
+
+
+def normalizers(bench: Bench) -> Rows:
+    """speak and write beside the normalizers that --peers-python has. They get only the start of
+the text, and their time to load is counted apart."""
+    written = bench.texts[0]
+    spoken = bench.file("spoken.txt", subprocess.check_output(bench.speak(written), env=ENV))
+    for job, path in ("speak", written), ("write", spoken):
+        command: Command = [bench.sayso, job, "-l", bench.lang, "-j", "1"]
+        load = bench.seconds([*command, os.devnull])
+        ours = path.stat().st_size / bench.seconds([*command, path])
+        peers_figures = json.loads(subprocess.check_output(
+            [bench.peers_python, Path(__file__).with_name("bench_peers.py"), job, bench.lang, path,
+             Path(bench.sayso).with_name("peers")], env=ENV))
+        for name, (seconds, speed) in {"sayso -j 1": (load, ours), **peers_figures}.items():
+            yield {"job": job, "program": name, "seconds to load": f"{seconds:.3f}",
+                   "KB/s": f"{speed / 1000:,.1f}", "time per byte": f"{ours / speed:,.0f}x"}
 
 
 def startup(bench: Bench) -> Rows:
@@ -442,8 +460,8 @@ slowest chain, and its time over that of one a tenth as long."""
                "seconds for 100 KB": f"{long:.3f}", "time for 10x": f"{long / short:.1f}x"}
 
 
-SECTIONS: list[Callable[[Bench], Rows]] = [speed, startup, lines, score, corpus, growth,
-                                           stream, lexicon, respell, titles, python,
+SECTIONS: list[Callable[[Bench], Rows]] = [speed, normalizers, startup, lines, score, corpus,
+                                           growth, stream, lexicon, respell, titles, python,
                                            webassembly, awkward, chains]
 
 
@@ -462,13 +480,16 @@ def main() -> int:
     parser.add_argument("-l", "--lang", default="en")
     parser.add_argument("--only", action="append", choices=[s.__name__ for s in SECTIONS])
     parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
+    parser.add_argument("--peers-python", default=sys.executable, metavar="PYTHON",
+                        help="the interpreter in which other normalizers are installed")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     for path in args.files:
         if not path.is_file() or not path.stat().st_size:
             parser.error(f"{path} is not a file with text in it")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.sayso, args.lang, max(1, args.runs), Path(scratch), args.files)
+        bench = Bench(args.sayso, args.lang, max(1, args.runs), Path(scratch), args.files,
+                      args.peers_python)
         if not bench.texts:
             rng = random.Random(args.seed)
             text = "".join(sentence(rng) + "\n" for _ in range(160_000))

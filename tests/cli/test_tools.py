@@ -71,3 +71,12 @@ class Bench(CommandTest):
         out, _ = self.call(ROOT / "tools/bench.py", "--sayso", SAYSO, "--only", "speed",
                            "--runs", "1", "mine.txt", program=sys.executable)
         self.assertRegex(out, r"mine.txt +sayso -j 1 .* [\d.]+x")
+
+    def test_normalizers_that_are_not_installed_are_left_out(self):
+        self.file("mine.txt", "It costs $5.\n")
+        self.file("bare", f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n').chmod(0o755)
+        out, _ = self.call(ROOT / "tools/bench.py", "--sayso", SAYSO, "--only", "normalizers",
+                           "--runs", "1", "--peers-python", self.dir / "bare", "mine.txt",
+                           program=sys.executable)
+        rows = [line.split()[:2] for line in out.splitlines() if line.endswith("x")]
+        self.assertEqual(rows, [["speak", "sayso"], ["write", "sayso"]])
