@@ -3,6 +3,7 @@
 #include "support/alloc.h"
 #include "support/unit.h"
 #include "toolkit/respell/model.h"
+#include "toolkit/respell/spelling.h"
 
 static const char pairs[] =
     "u r walkin\tyou are walking\nin the gar den\tin the garden\n"
@@ -139,6 +140,35 @@ static void wrong_sections_are_refused_or_harmless(void **state)
     model_file_close(&good);
 }
 
+static size_t textbook_distance(const spelled *a, const spelled *b)
+{
+    size_t cost[LIMIT_RESPELL_WORD_CHARS + 1][LIMIT_RESPELL_WORD_CHARS + 1];
+    for (size_t i = 0; i <= a->n; i++) {
+        for (size_t j = 0; j <= b->n; j++) {
+            size_t best = i && j ? cost[i - 1][j - 1] + (a->at[i - 1] != b->at[j - 1]) : i + j;
+            best = i && cost[i - 1][j] < best ? cost[i - 1][j] + 1 : best;
+            cost[i][j] = j && cost[i][j - 1] < best ? cost[i][j - 1] + 1 : best;
+        }
+    }
+    return cost[a->n][b->n];
+}
+
+static void the_distance_of_two_words_is_the_textbook_one(void **state)
+{
+    (void)state;
+    uint64_t seed = chosen_seed();
+    for (size_t round = 0; round < 3000; round++) {
+        spelled words[2];
+        for (spelled *word = words; word < words + 2; word++) {
+            word->n = random_below(&seed, round % 2 ? 6 : LIMIT_RESPELL_WORD_CHARS + 1);
+            for (size_t i = 0; i < word->n; i++)
+                word->at[i] = (int32_t)random_below(&seed, 3);
+        }
+        assert_int_equal(spelling_distance(&words[0], &words[1]),
+                         textbook_distance(&words[0], &words[1]));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +176,7 @@ int main(void)
         cmocka_unit_test(a_stream_gives_the_same_however_it_is_cut),
         cmocka_unit_test(another_kind_or_a_later_version_is_refused),
         cmocka_unit_test(wrong_sections_are_refused_or_harmless),
+        cmocka_unit_test(the_distance_of_two_words_is_the_textbook_one),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -34,6 +34,8 @@ static inline bool recall(walker *w, uint32_t owner, slice input, feature_set *f
         if (w->n_steps > LIMIT_WALK_STEPS)
             w->status = SAYSO_ERROR_LIMIT;
         buf_add(&w->out, memo->out, memo->n_out);
+        if (w->out.failed)
+            w->status = SAYSO_ERROR_MEMORY;
         *features = memo->features_after;
         return memo->has_path && w->status == SAYSO_OK;
     }
