@@ -10,7 +10,7 @@ static void add_piece(parser *p, slice spoken, size_t written_end, bool is_plain
 }
 
 /* How much of a reading is heard first. At most places that shows that no value starts there. */
-enum { FIRST_SPOKEN_BYTES = 32, MAX_CHAR_BYTES = 4 };
+enum { FIRST_SPOKEN_BYTES = 32 };
 
 static void begin_speaking(parser *p, slice text)
 {
@@ -61,10 +61,12 @@ static sayso_status speak_number(parser *p, slice text, size_t number_len, sayso
 {
     slice number = {text.at, number_len};
     candidate span;
+    language counting = *p->lex->lang;
+    counting.preferred_class = slice_of("cardinal");
     begin_speaking(p, number);
-    p->classifier.depth = CLASSIFY_EQUALS;
+    p->classifier.lang = &counting;
     sayso_status status = classifier_next(&p->classifier, 0, &span, error);
-    p->classifier.depth = CLASSIFY_WINNER;
+    p->classifier.lang = p->lex->lang;
     if (status == SAYSO_OK)
         add_cardinal(p);
     if (status == SAYSO_OK && !p->spoken.len && !p->spoken.failed)
@@ -105,22 +107,21 @@ static bool has_unit(slice value, slice units)
     return false;
 }
 
-/* How much of the reading it takes to settle what is heard at its start; 0 if nothing can be. */
-static sayso_status find_needed_len(parser *p, size_t *len, sayso_error *error)
+/* Sets *is_open if more of the reading could change what is heard at its start, and *is_heard if
+ * some class may be. */
+static sayso_status try_hearing(parser *p, bool *is_open, bool *is_heard, sayso_error *error)
 {
-    hearer_begin(&p->hearer, p->lex->lang, buf_slice(&p->spoken), true);
-    *len = 0;
+    hearer *h = &p->hearer;
+    hearer_begin(h, p->lex->lang, buf_slice(&p->spoken), false);
+    h->open_end = h->words.len;
+    *is_open = *is_heard = h->shapes.pending = false;
     VEC_EACH (class, p->lex->classes) {
         heard_span span;
         sayso_status status =
-            hearer_expect(&p->hearer, parse_string(p->lex, class->class_name), &span, error);
-        if (status != SAYSO_OK || p->hearer.walker.has_reached_end) {
-            *len = SIZE_MAX;
+            hearer_expect(h, parse_string(p->lex, class->class_name), &span, error);
+        *is_heard |= h->pieces.n > 0;
+        if ((*is_open = h->shapes.pending) || status != SAYSO_OK)
             return status;
-        }
-        VEC_EACH (piece, p->hearer.pieces)
-            if (piece->end + LIMIT_REACH_BYTES + MAX_CHAR_BYTES > *len)
-                *len = piece->end + LIMIT_REACH_BYTES + MAX_CHAR_BYTES;
     }
     return SAYSO_OK;
 }
@@ -141,6 +142,19 @@ static sayso_status offer_heard(parser *p, parse_unit *unit, sayso_error *error)
             parser_offer(p, unit, unit->start + len, class->symbol, span.written);
     }
     return SAYSO_OK;
+}
+
+/* The first few words of the reading nearly always settle which values start it. */
+static sayso_status offer_spoken(parser *p, parse_unit *unit, slice text, sayso_error *error)
+{
+    bool is_open = true, is_heard = true;
+    begin_speaking(p, text);
+    sayso_status status = speak_on(p, text, FIRST_SPOKEN_BYTES, error);
+    if (status == SAYSO_OK && spoken_so_far(p) < text.len)
+        status = try_hearing(p, &is_open, &is_heard, error);
+    if (status == SAYSO_OK && is_open)
+        status = speak_on(p, text, SIZE_MAX, error);
+    return status == SAYSO_OK && (is_open || is_heard) ? offer_heard(p, unit, error) : status;
 }
 
 /* The end of the digits that start at pos, with their sign and the marks among them; or pos. */
@@ -179,15 +193,7 @@ sayso_status parser_offer_values(parser *p, parse_unit *unit, sayso_error *error
     while (end < p->line.len && utf8_is_trail(p->line.at[end]))
         end--;
     slice text = {p->line.at + unit->start, end - unit->start};
-    size_t needed_len = SIZE_MAX;
-    begin_speaking(p, text);
-    sayso_status status = speak_on(p, text, FIRST_SPOKEN_BYTES, error);
-    if (status == SAYSO_OK && spoken_so_far(p) < text.len)
-        status = find_needed_len(p, &needed_len, error);
-    if (status == SAYSO_OK)
-        status = speak_on(p, text, needed_len, error);
-    if (status == SAYSO_OK && needed_len)
-        status = offer_heard(p, unit, error);
+    sayso_status status = offer_spoken(p, unit, text, error);
 
     /* To the grammar "25 km" is one span, but the lexicon may want just the number. */
     size_t digits_end = number_end(p, unit->start, end);

@@ -65,8 +65,8 @@ static size_t find_pieces(const respell_model *model, int32_t letter, const clue
 /* A path that is taking a piece. */
 typedef struct extension {
     path path;
-    float most;         /* its score, if the piece's letters cost nothing */
     slice rest;         /* of the piece */
+    float most;         /* its score, if the piece's letters cost nothing */
     bool ends, is_dead; /* a space is still to come after that; a word would be empty */
 } extension;
 
