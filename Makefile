@@ -41,7 +41,7 @@ CORE_OBJECTS := $(call tree,core)
 LIB_OBJECTS := $(filter-out $(call objects,core/alone),$(CORE_OBJECTS)) \
     $(call tree,toolkit) $(BUILD)/obj/packs.o \
     $(BUILD)/obj/scripts.o $(BUILD)/obj/scoring.o $(BUILD)/obj/letters.o $(BUILD)/obj/emoji.o \
-    $(BUILD)/obj/transliteration.o
+    $(BUILD)/obj/transliteration.o $(BUILD)/obj/markup.o
 # The programs that make packs take only what they call from these.
 SUPPORT_LIBRARY := $(BUILD)/obj/support.a
 COMPILER_OBJECTS := $(call tree,compiler) \
@@ -190,6 +190,15 @@ $(BUILD)/obj/transliteration.o: $(SCRIPT_TABLES) $(LANGUAGE_TABLES) tools/embed-
 	@for tag in $(LANGUAGE_TABLES:lang/%/transliteration.txt=%); do \
 	    { cat lang/$$tag/transliteration.txt; printf '\0'; } >$(@:.o=)/$$tag.txt; done
 	tools/embed-packs.sh transliteration_builtins $(@:.o=)/*.txt >$(@:.o=.c)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+
+# And the words for markup.
+MARKUP_WORDS := $(wildcard lang/*/markup.tsv)
+$(BUILD)/obj/markup.o: $(MARKUP_WORDS) tools/embed-packs.sh src/core/pack/pack.h
+	@rm -rf $(@:.o=) && mkdir -p $(@:.o=)
+	@for tag in $(MARKUP_WORDS:lang/%/markup.tsv=%); do \
+	    { cat lang/$$tag/markup.tsv; printf '\0'; } >$(@:.o=)/$$tag.txt; done
+	tools/embed-packs.sh markup_builtins $(@:.o=)/*.txt >$(@:.o=.c)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 # ---- The library and the command ----

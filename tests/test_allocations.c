@@ -378,13 +378,17 @@ static const trial trials[] = {
     {"scrub", run_steps, "scrub", "straight-quotes=true", "<b>CafÃ©</b> &amp; “bar”", NULL},
     {"Markdown", run_steps, "speak", "markup=markdown emoji=name sentences=true asr=true",
      "# 2\n**3** [a](b) 😀 $x^2$. | a | 1 |\n```\nc\n```\nwww.a.com", NULL},
+    {"Markdown's words", run_steps, "speak", "markup=markdown",
+     "- [x] ~~$5~~ $3 ★★☆ ❌ A [1].\n\n$\\frac{1}{2} + \\sqrt[3]{0.5 x^n} = f(12)$", NULL},
     {"SSML", run_steps, "speak", "markup=ssml offsets=true",
      "<speak><s xml:lang='hi'>2</s> <sub alias='x'>y</sub> <say-as "
      "interpret-as='ordinal'>3</say-as></speak>\n4 &amp; <b/>",
      NULL},
     {"SSML's formats", run_steps, "speak", "markup=ssml",
      "<say-as interpret-as='date' format='my'>3/24</say-as> "
-     "<say-as interpret-as='cardinal' format=','>1,5</say-as>",
+     "<say-as interpret-as='cardinal' format=','>1,5</say-as> <say-as "
+     "interpret-as='duration'>5:30</say-as> <say-as interpret-as='time'>soon</say-as> <say-as "
+     "interpret-as='digits'>1.5</say-as>",
      NULL},
     {"a lexicon", run_steps, "speak,write", "lexicon=lexicon.tsv", "Café A-12 (3) km", NULL},
     {"a lexicon in Markdown", run_steps, "speak", "markup=markdown lexicon=lexicon.tsv", "*km* (3)",

@@ -17,6 +17,56 @@ static const char *const markdown_pieces[] = {
     "Dr.",      "U.S.",  "The",     "word", "A",   "km",     "é",          "e\u0301",  "और",
     "।",        "中",    NULL};
 
+static const char *const mark_pieces[] = {
+    " ",       " ",        " ",       "\n",     "\n",       "\n\n",    "  ",
+    "> ",      "- ",       "1. ",     "[ ] ",   "```",      "```math", "|",
+    ": ",      ".",        "❌",       "✔️", "⭐",        "☆",       "½",
+    "❤",       "I",        "from",    "word",   "Dr.",      "$5",      "4.5",
+    "~~",      "<del>",    "</del>",  "*",      "*67",      "`",       "[1]",
+    "[",       "]",        "[a]: /b", "\"",     "](/ˈa/)",  "【1†",    "】",
+    "<think>", "</think>", "<!--",    "-->",    "<div a='", "'>",      "<sup>n</sup>",
+    "<a@b.c>", "中",       NULL};
+
+static const char *const formula_pieces[] = {" ",
+                                             " $",
+                                             "$ ",
+                                             "$$",
+                                             "\\(",
+                                             "\\)",
+                                             "\\[",
+                                             "\\]",
+                                             "\n",
+                                             "x",
+                                             "f",
+                                             "12",
+                                             "0.5",
+                                             "-",
+                                             "=",
+                                             "^",
+                                             "_",
+                                             "'",
+                                             "!",
+                                             "{",
+                                             "}",
+                                             "(",
+                                             ")",
+                                             "|",
+                                             ",",
+                                             "&",
+                                             "\\",
+                                             "é",
+                                             "\\frac",
+                                             "\\sqrt",
+                                             "\\sum",
+                                             "\\lim",
+                                             "\\sin",
+                                             "\\text{",
+                                             "\\bar",
+                                             "\\circ",
+                                             "\\begin{cases}",
+                                             "\\end{cases}",
+                                             NULL};
+
 static const char *const tag_pieces[] = {" ",
                                          " ",
                                          " ",
@@ -78,6 +128,10 @@ static const char *const ssml_pieces[] = {" ",
                                           "<say-as interpret-as='characters'>a1&amp;é</say-as>",
                                           "<say-as interpret-as='ordinal'>21</say-as>",
                                           "<say-as interpret-as='date' format='dm'>3/4</say-as>",
+                                          "<say-as interpret-as='date'>week 5<b/></say-as>",
+                                          "<say-as interpret-as='duration'>\n5:30</say-as>",
+                                          "<say-as interpret-as='time'>soon</say-as>",
+                                          "<say-as interpret-as='digits'>1.5</say-as>",
                                           "<s xml:lang='hi'>12 km</s>",
                                           "<s xml:lang='tlh'>12 &lt;</s>",
                                           "<phoneme ph='a'>R2</phoneme>",
@@ -109,6 +163,10 @@ static void any_chunking_gives_the_same_text_and_offsets(void **state)
             continue;
         check_streams(options_of("lang", info->tag, "markup", "markdown", "offsets", "true", NULL),
                       markdown_pieces, n);
+        for (size_t j = 0; j < 2; j++)
+            check_streams(
+                options_of("lang", info->tag, "markup", "markdown", "offsets", "true", NULL),
+                j ? formula_pieces : mark_pieces, n / 2);
         check_streams(options_of("lang", info->tag, "sentences", "true", "max-sentence", "20",
                                  "offsets", "true", NULL),
                       markdown_pieces, n);
@@ -197,9 +255,10 @@ static void markdown_past_its_limits_streams_alike(void **state)
 {
     (void)state;
     static const char *const runs[][3] = {
-        {"[", "é", "](b)"}, {"[a](", "é", ")"},   {"```\n", "é", "\n```\n1"},
-        {"a", " ", "b"},    {"", "-", ""},        {"https://", "é", " a"},
-        {"", "*", "a"},     {"😀", "\u200D😀", "a"}};
+        {"[", "é", "](b)"}, {"[a](", "é", ")"},    {"```\n", "é", "\n```\n1"},
+        {"a", " ", "b"},    {"", "-", ""},         {"https://", "é", " a"},
+        {"", "*", "a"},     {"😀", "\u200D😀", "a"}, {"<think>", "é", "</think>a"},
+        {"$$", "x+", "$$"}, {"", "⭐", ""},         {"<b a='", "é", "'>"}};
     runner s = runner_new("speak", options_of("markup", "markdown", "offsets", "true", NULL));
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         buf text = {0};
@@ -221,7 +280,7 @@ static size_t count_lines(slice text)
     return n;
 }
 
-static void markdown_keeps_its_lines_and_sentences_their_length(void **state)
+static void markdown_adds_no_lines_and_sentences_keep_their_length(void **state)
 {
     (void)state;
     runner markdown = runner_new("speak", options_of("markup", "markdown", NULL));
@@ -232,8 +291,8 @@ static void markdown_keeps_its_lines_and_sentences_their_length(void **state)
     for (size_t i = 0; i < 2000; i++) {
         buf_clear(&text);
         random_text(&seed, markdown_pieces, 30, &text);
-        assert_int_equal(count_lines(runner_run(markdown, buf_slice(&text))),
-                         count_lines(buf_slice(&text)));
+        assert_true(count_lines(runner_run(markdown, buf_slice(&text))) <=
+                    count_lines(buf_slice(&text)));
         slice rest = runner_run(sentences, buf_slice(&text));
         for (slice line; rest.len && slice_split(&rest, '\n', &line);) {
             size_t n_chars = 0;
@@ -326,7 +385,7 @@ int main(void)
         cmocka_unit_test(a_lone_letter_streams_alike),
         cmocka_unit_test(a_lexicon_in_markdown_streams_alike),
         cmocka_unit_test(markdown_past_its_limits_streams_alike),
-        cmocka_unit_test(markdown_keeps_its_lines_and_sentences_their_length),
+        cmocka_unit_test(markdown_adds_no_lines_and_sentences_keep_their_length),
         cmocka_unit_test(ssml_comes_out_well_formed),
         cmocka_unit_test(only_what_may_change_is_held),
         cmocka_unit_test(threads_share_the_languages_that_ssml_opens)};

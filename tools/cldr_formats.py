@@ -1,17 +1,18 @@
 #!/usr/bin/env python3
-"""Print data/formats.def: how each language writes a month, part of a date and a decimal sign.
+"""Print data/formats.def: each language's months, partial dates, decimal sign, yes and no.
 
     tools/cldr_formats.py /usr/share/unicode/cldr/common >data/formats.def
 """
 import functools
 import json
+import re
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 HEAD = """\
-/* A language's tag, its decimal sign, its patterns for a month with a year and with a day, and its
- * months in a date and alone. An empty list of months alone means the same as in a date.
+/* A language's tag, its decimal sign, its patterns for a month with a year and with a day, its
+ * months in a date and alone, and its yes and no. No months alone means the same as in a date.
  * From CLDR (Unicode, Inc., Unicode-DFS-2016), by tools/cldr_formats.py. */
 """
 CALENDAR = "dates/calendars/calendar[@type='gregorian']/"
@@ -44,6 +45,12 @@ class Locales:
         return [self.find(locale, f"{CALENDAR}months/monthContext[@type='{context}']/"
                           f"monthWidth[@type='wide']/month[@type='{n}']") for n in range(1, 13)]
 
+    def answers(self, locale: str) -> list[str]:
+        """Some locales have English here, or a look-alike of the colon before the short form."""
+        words = [re.split("[:ः៖]", self.find(locale, f"posix/messages/{name}"))[0]
+                 .strip("\u200b").lower() for name in ("yesstr", "nostr")]
+        return ["", ""] if words[0] == "yes" and locale.split("_")[0] != "en" else words
+
     def row(self, tag: str) -> list[str]:
         locale = tag.replace("-", "_")
         in_date = self.months(locale, "format")
@@ -53,7 +60,8 @@ class Locales:
                 self.find(locale, pattern % "yMMMM") or "MMMM y",
                 self.find(locale, pattern % "MMMMd") or "d MMMM",
                 "|".join(in_date) if all(in_date) else "",
-                "|".join(alone) if all(alone) and alone != in_date else ""]
+                "|".join(alone) if all(alone) and alone != in_date else "",
+                *self.answers(locale)]
 
 
 def main() -> None:

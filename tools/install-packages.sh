@@ -16,7 +16,7 @@ wheel="python3 python3-dev patchelf"
 tests="libcmocka-dev libfst-tools espeak-ng"
 further="clang-format clang-tidy shellcheck flake8 mypy clang libclang-rt-dev"
 further="$further groff-base zsh python3-venv git"
-further="$further sctk ffmpeg python3-srt python3-webvtt"
+further="$further sctk ffmpeg cmark-gfm python3-srt python3-webvtt"
 js="python3 nodejs npm dpkg-dev debian-archive-keyring"
 case "${1:-}" in
 build) wanted=$build ;;

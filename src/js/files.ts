@@ -24,7 +24,8 @@ export function filesOf(tag: string): Map<string, string> {
     const files = new Map<string, string>();
     if (!language)
         return files;
-    for (const [suffix, own] of [[".pack", language.tag], [".emoji", language.tag], [".scripts", tag]]) {
+    for (const [suffix, own] of [[".pack", language.tag], [".emoji", language.tag],
+                                 [".markup", language.tag], [".scripts", tag]]) {
         const file = closest(Object.keys(FILES).filter(name => name.endsWith(suffix)), own,
                              name => [name.split(".")[0]]);
         if (file)

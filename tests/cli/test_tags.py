@@ -31,7 +31,7 @@ class Tags(CommandTest):
         self.check("वहाँ %s 5 लोग", "वहाँ %s पाँच लोग", "speak", "-l", "hi")
         self.check("su 2 %s knygomis", "su dviem %s knygomis", "speak", "-l", "lt")
         self.check("2 %s knygos", "dvi %s knygos", "speak", "-l", "lt")
-        self.check("*A* %s 5", "A %s five", "speak", "--markup=markdown")
+        self.check("*A* %s 5.", "A %s five.", "speak", "--markup=markdown")
         self.check("Yes,%s 5!", "yes %s five", "speak", "--asr")
         self.check("twenty five %s thirty one", "25 %s 31", "write")
         self.check("Yes, %s Quick!", "yes %s quick", "fold")

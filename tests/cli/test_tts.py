@@ -6,51 +6,6 @@ import select
 
 from harness import BUILD, HANG_SECONDS, ROOT, CommandTest
 
-MARKDOWN = [
-    ("Be ***both*** and __bold__, _it_ and `*b*`", "Be both and bold, it and *b*"),
-    ("**Note:**Go on", "Note:Go on."),
-    ("a 5* hotel, 2*3", "a five star hotel, two times three"),
-    ("> - [x] Done! ✅", "Done!"),
-    ("  2) Mix 👨‍👩‍👧, then **$5**", "two. Mix, then five dollars."),
-    ("| May 5 | 2000 | | ✅ |", "May fifth; two thousand; check mark."),
-    ("|:--|--:|", ""),
-    (">5 left", "greater than five left"),
-    ("See [a *b*](http://c.d/e_(f) \"g\")[^2] ![a cat](c.png)", "See a b a cat"),
-    ("[laughs] a[i](x)", "[laughs] a[i](x)"),
-    ("At <https://www.example.com/a?b=1>.", "At example dot com."),
-    ("one<br>two <b>R&amp;D</b>", "one; two R and D"),
-    ("We&#8217;re at Caf&eacute;&nbsp;5&deg; &nosuch;", "We’re at Café five degrees and nosuch;"),
-    ("10<sup>2</sup><!-- 3 --><td>May 5</td><td>2000</td>", "ten squared; May fifth; two thousand"),
-    ('go <path> <sub alias="x">*y*</sub> <mark name="a"/>',
-     'go <path> <sub alias="x">y</sub> <mark name="a"/>'),
-    (r"So $\gamma \to \mathbf x$", "So gamma to x"),
-    (r"If $x \times y$ is \(4\), pay $5 or $6",
-     "If x times y is four, pay five dollars or six dollars"),
-    (r"So $2x = \frac{1}{2}$, not $5 + $6",
-     "So two X equals one half, not five dollars plus six dollars"),
-    ("$$\n- \\frac{a}{b}\n$$\n- {a}", "\n- (a) divided by (b)\n\n{a}."),
-]
-SAY_AS = [
-    ("characters", "", "ab12", "A B one two"),
-    ("cardinal", "", "1984", "one thousand nine hundred eighty four"),
-    ("cardinal", "", "3.5", "three point five"),
-    ("date", "dm", "3/4", "the third of April"),
-    ("date", "md", "3/4", "March fourth"),
-    ("cardinal", ",", "1.234,5", "one thousand two hundred thirty four point five"),
-    ("date", "my", "3/24", "March twenty twenty four"),
-    ("date", "ym", "2024/3", "March twenty twenty four"),
-    ("date", "ymd", "24-03-04", "March fourth, twenty twenty four"),
-    ("date", "yyyymmdd", "19990304", "March fourth, nineteen ninety nine"),
-    ("date", "dm", "3.4", "April third"),
-    ("date", "m", "3", "March"),
-    ("date", "m", "13", "thirteen"),
-    ("date", "d", "3", "third"),
-    ("date", "y", "1066", "ten sixty six"),
-    ("fraction", "", "3/4", "three quarters"),
-    ("telephone", "", "5551234", "five five five,? one two three four"),
-    ("time", "", "soon", "soon"),
-]
-
 
 class Live(CommandTest):
     def speak(self, *flags, text, **more):
@@ -90,10 +45,6 @@ class Live(CommandTest):
                          "Mister Lee.\nb.\n")
         self.assertIn('"unwrap"', self.message("speak", "--unwrap", "--markup=ssml", "-t", "a",
                                                status=2))
-
-    def test_markdown(self):
-        for written, spoken in MARKDOWN:
-            self.assertEqual(self.speak("--markup", "markdown", text=written), spoken + "\n")
 
     def test_code_addresses_and_emoji_go_as_the_user_chooses(self):
         text = "~~~~\n**1**\n~~~\n~~~~\nGo 👍🏽 to http://a.com/b, now"
@@ -141,11 +92,6 @@ class Live(CommandTest):
     def test_an_item_keeps_its_number(self):
         self.assertEqual(self.speak("--sentences", "--markup=markdown", text="1. Take 2. Go"),
                          "one. Take two.\nGo.\n")
-
-    def test_say_as(self):
-        for kind, form, written, spoken in SAY_AS:
-            text = f'<say-as interpret-as="{kind}" format="{form}">{written}</say-as>'
-            self.assertRegex(self.speak("--markup=ssml", text=text), f"^{spoken}$")
 
     def test_a_format_is_read_as_the_language_or_its_parent_would(self):
         text = '<say-as interpret-as="date" format="dm">0304</say-as>'

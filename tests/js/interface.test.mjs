@@ -47,6 +47,11 @@ test("a stream gives what speak gives, wherever the text is cut", async () => {
     await assert.rejects(streamed(en.stream(), ["a\uD83D"]), { code: "encoding" });
 });
 
+test("Markdown's marks and formulas have the language's words", async () => {
+    assert.equal(en.speak("❌ $x^2$", { markup: "markdown" }), "No: x squared.");
+    assert.equal((await load("de-AT")).speak("❌ $x^2$", { markup: "markdown" }), "Nein: x Quadrat.");
+});
+
 test("a stream outlives the pipelines that are kept", async () => {
     const stream = en.stream("speak", { keepClasses: ["date"] });
     for (let maxReadings = 1; maxReadings < 20; maxReadings++)

@@ -62,8 +62,10 @@ def catalogue(library: ctypes.CDLL, version: str, languages: list[dict[str, Any]
     known = list(options(library))
     fields = "".join(f"    /** {text} ({', '.join(steps)}) */\n    {name}?: {kind};\n"
                      for name, kind, text, steps in known)
-    addresses = "".join(f'    "{name}": () => new URL("./files/{name}.bin", import.meta.url),\n'
-                        for name in files)
+    # Vite would put every small file into the script that all visitors fetch.
+    addresses = "".join(
+        f'    "{name}": () => new URL("./files/{name}.bin?no-inline", import.meta.url),\n'
+        for name in files)
     listed = [{key: value for key, value in one.items() if key != "classes"} for one in languages]
     return f"""export const version: string = "{version}";
 
@@ -121,6 +123,8 @@ def write_files(build: Path, tags: set[str], folder: Path) -> list[str]:
                  for path in build.glob(f"packs/*.{suffix}") if path.stem in {"und", *tags}}
     contents |= {f"{path.stem}.emoji": path for path in Path("data/emoji").glob("*.gz")
                  if path.stem in tags}
+    contents |= {f"{path.parent.name}.markup": path for path in Path("lang").glob("*/markup.tsv")
+                 if path.parent.name in tags}
     folder.mkdir(parents=True)
     for name, path in contents.items():
         data = path.read_bytes()

@@ -35,6 +35,12 @@ sayso_status host_emoji_names(const char *tag, buf *out, sayso_error *error)
     return SAYSO_OK;
 }
 
+const char *host_markup_words(const char *tag)
+{
+    (void)tag;
+    return NULL;
+}
+
 sayso_status host_list_folder(const char *path, buf *names, sayso_error *error)
 {
     (void)names;

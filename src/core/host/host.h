@@ -24,6 +24,9 @@ sayso_status host_read_lexicon(const char *path, line_taker *take, void *context
  * name, in order. */
 sayso_status host_emoji_names(const char *tag, buf *out, sayso_error *error);
 
+/* The text of the markup.tsv for a grammar's tag or its shorter forms, or NULL. */
+const char *host_markup_words(const char *tag);
+
 /* Adds the names in a folder, each with a NUL after it. */
 sayso_status host_list_folder(const char *path, buf *names, sayso_error *error);
 

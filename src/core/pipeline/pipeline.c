@@ -98,7 +98,7 @@ static sayso_status add_speaking(sayso_pipeline *pipeline, const sayso_options *
         if (chain[i] == &markdown_step)
             markdown = opened;
         else if (markdown && chain[i]->open == language_open_step)
-            markdown_use_lexicon(markdown, ((const language *)opened)->lexicon);
+            status = markdown_step_bind(markdown, opened, options, error);
     }
     return status;
 }

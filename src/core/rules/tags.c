@@ -140,7 +140,29 @@ static bool is_known_phrase(reader *r, size_t end)
     return n_words == 1 ? first != UNKNOWN : last == EVENT || (first == EVENT && n_words <= 3);
 }
 
-/* Each of these gives the length of a tag, or 0. */
+/* The letters that phonetic script has and addresses have not: æ, ð, ŋ, θ and those from U+0250. */
+static bool is_phonetic(int32_t c)
+{
+    return c == u'æ' || c == u'ð' || c == u'ŋ' || c == u'θ' || (c >= 0x250 && c <= 0x2FF) ||
+           (c >= 0x1D00 && c <= 0x1DBF);
+}
+
+/* Each of these gives the length of a tag, or 0. This is Kokoro's "[word](/wˈɜɹd/)", or its stress
+ * as in "[word](-1)", with the "(" at `at`. "[docs](/docs/)" is a link. */
+static size_t read_pronounced(reader *r, size_t at)
+{
+    r->max_len = LIMIT_MARKDOWN_LINK_BYTES;
+    if (is_among(peek(r, at + 1), "+-"))
+        return is_among(peek(r, at + 2), "12") && peek(r, at + 3) == ')' ? at + 4 : 0;
+    size_t end = peek(r, at + 1) == '/' ? skip_until(r, at + 2, "/()") : 0;
+    if (!end || peek(r, end) != '/' || peek(r, end + 1) != ')')
+        return 0;
+    for (size_t pos = at + 2; pos < end;)
+        if (is_phonetic(utf8_next(r->text.at, &pos)))
+            return end + 2;
+    return 0;
+}
+
 static size_t read_worded(reader *r, char closer)
 {
     r->max_len = LIMIT_TAG_BYTES;
@@ -151,6 +173,9 @@ static size_t read_worded(reader *r, char closer)
         end++;
     if (peek(r, end) != closer)
         return 0;
+    size_t len = closer == ']' && peek(r, end + 1) == '(' ? read_pronounced(r, end + 1) : 0;
+    if (len)
+        return len;
     return is_identifier(r, end) || is_setting(r, end) || is_known_phrase(r, end) ? end + 1 : 0;
 }
 

@@ -8,8 +8,9 @@
 /* Before it, in this order. */
 extern const step_type unwrap_step, markdown_step;
 
-/* Tells an opened `markdown` which words to leave whole. The lexicon must outlast its runs. */
-void markdown_use_lexicon(void *step, const user_lexicon *lexicon);
+/* Once both are open, it learns its language and lexicon from what the speaking step shares. */
+sayso_status markdown_step_bind(void *step, const void *speaking, const sayso_options *options,
+                                sayso_error *error);
 
 extern const step_type speak_step;
 
@@ -26,5 +27,8 @@ extern const step_type ssml_read_step, ssml_clean_step, ssml_speak_step, ssml_wo
 /* Whether a sentence starts at pos. No sign before `plain_from` can end one: those were read as
  * part of a span, like the dot of "Dr.". */
 bool sentence_starts_at(slice text, size_t pos, size_t plain_from);
+
+/* Whether the text before pos surely ends a sentence. The dot of "Dr." or "p.m." may not. */
+bool sentence_ends_at(slice text, size_t pos);
 
 #endif

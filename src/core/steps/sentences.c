@@ -76,6 +76,19 @@ bool sentence_starts_at(slice text, size_t pos, size_t plain_from)
     return sign != '.' || !is_inner_dot(text, end, end == plain_from);
 }
 
+bool sentence_ends_at(slice text, size_t pos)
+{
+    pos = back_over(text, back_over(text, pos, is_blank), is_closer);
+    int32_t sign = pos ? utf8_previous(text.at, &pos) : '\n';
+    if (sign != '.')
+        return unicode_has(sign, UNICODE_SENTENCE_TERMINAL);
+    size_t n_letters = 0;
+    int32_t first = 0;
+    for (; n_letters <= 4 && unicode_is_in(char_before(text, pos), CATEGORY_LETTER); n_letters++)
+        first = utf8_previous(text.at, &pos);
+    return !n_letters || n_letters > (unicode_is_in(first, CATEGORY(LU)) ? 4 : 2);
+}
+
 /* ---- The step ---- */
 
 static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)

@@ -222,6 +222,16 @@ enum {
     LIMIT_MARKDOWN_LINK_BYTES = 256,
     LIMIT_MARKDOWN_AHEAD_BYTES = 2048,
 
+    /* The parts of a formula in one another, which are read by recursion. A bracket counts twice.
+     */
+    LIMIT_FORMULA_DEPTH = 48,
+
+    /* A user's words for markup, which are searched row by row. */
+    LIMIT_PHRASEBOOK_BYTES = 64 * 1024,
+
+    /* The text of a say-as, which is held until a rule is known to obey it. */
+    LIMIT_SAY_AS_BYTES = 512,
+
     /* In SSML: a tag, a comment or a whole <sub>, which is held; and elements in one another. */
     LIMIT_SSML_TAG_BYTES = 64 * 1024,
     LIMIT_SSML_DEPTH = 256,

@@ -1,93 +1,173 @@
-/* The TeX that language models put in Markdown, as signs that a grammar can read. */
+/* Finding the formulas that language models put in Markdown. tex.c says them. */
 #include "core/markup/markdown/markdown.h"
+#include "core/markup/tex_tokens.h"
 
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-/* One that opens on a line of its own goes on to its closing sign, or to a blank line. */
-static bool set_formula(md_move *m, size_t len, bool opens)
+bool md_say_formula(md_cursor *c, md_move *m, size_t len, slice formula)
 {
-    m->line.in_formula = opens;
-    m->line.is_display = opens && !m->line.last_said;
-    return md_drop(m, len, "formula");
+    if (!c->starved)
+        tex_say((tex_voice){&c->settings->book, c->settings->lang, c->classifier}, formula,
+                c->scratch);
+    return md_say(c, m, len, "formula");
 }
 
-/* "$x", "$\pi", "$2x" and "$3 + 4" may. A price must not wait for a closing sign. */
-static bool may_start_formula(md_cursor *c, size_t at)
+/* One that has its lines to itself is a sentence. */
+static bool say_between(md_cursor *c, md_move *m, size_t start, size_t end, size_t len)
 {
-    size_t end = md_skip(c, at, DIGITS);
-    if (end == at)
-        return md_is_among(md_peek(c, at), LETTERS "\\(");
-    return md_is_among(md_peek(c, end), "xyzn^\\") ||
-           (md_peek(c, end) == ' ' && md_is_among(md_peek(c, end + 1), "+=\\"));
+    if (!m->line.last_said && start > 1 && md_is_blank_from(c, len))
+        m->line.wants_stop = m->line.is_whole = true;
+    return md_say_formula(c, m, len, (slice){c->open.at + start, end - start});
 }
 
-/* "$x^2$" is a formula, and "$HOME or $PATH" is none. */
+/* The offset of the "$" that ends a formula, or 0 once the text reads as prose. A price must not
+ * wait for a closing sign, so after a digit one word is enough to tell. */
+static size_t find_closing_dollar(md_cursor *c)
+{
+    bool may_be_price = !md_is_among(md_peek(c, 1), MD_LETTERS "\\({|[");
+    size_t n_words = 0;
+    for (size_t at = 1, depth = 0; n_words < (may_be_price ? 1 : 3); at++) {
+        int byte = md_peek(c, at);
+        if (byte == '$')
+            return at;
+        if (byte == MD_OUT_OF_SIGHT || byte == '`' || (byte == '\n' && may_be_price) ||
+            (byte == '\n' && md_is_blank_from(c, at + 1)) ||
+            (may_be_price && (md_has(c, at, ". ") || md_has(c, at, "**") || md_has(c, at, "| "))))
+            break;
+        depth += (size_t)(byte == '{') - (byte == '}' && depth);
+        if (byte == '\\') {
+            size_t end = md_skip(c, at + 1, MD_LETTERS);
+            at = end > at + 1 ? end - 1 : at + 1;
+            may_be_price &= end == at;
+        } else if (!depth && md_is_among(byte, MD_LETTERS)) {
+            size_t end = md_skip(c, at, MD_LETTERS);
+            n_words += end - at > (md_peek(c, at - 1) == ' ' ? 1 : 3) &&
+                       (may_be_price || end - at > 2 || md_peek(c, end) == ' ');
+            at = end - 1;
+        } else if (byte >= 0xC0 && !depth) {
+            n_words += may_be_price && md_is_word(md_next_char(c, &(size_t){at}));
+        }
+    }
+    return 0;
+}
+
+static bool has_any(const md_cursor *c, size_t start, size_t end, const char *set)
+{
+    for (size_t at = start; at < end; at++)
+        if (md_is_among(c->open.at[at], set))
+            return true;
+    return false;
+}
+
+/* "$x^2$" is a formula. "$HOME or $PATH", "$5-$10" and "5 $ or 6 $" are none. */
 static bool find_dollars(md_cursor *c, md_move *m)
 {
     size_t len = md_skip(c, 0, "$");
-    if (m->line.in_formula)
-        return set_formula(m, len, false);
-    if (len == 2 && !m->line.last_said && md_peek(c, md_skip(c, len, MD_BLANKS)) == '\n')
-        return set_formula(m, len, true);
-    size_t start = len == 2 ? md_skip(c, len, " ") : len;
-    size_t end = start;
-    if (len <= 2 && !md_is_word(c->before) && may_start_formula(c, start))
-        while (end < LIMIT_MARKDOWN_LINK_BYTES && md_peek(c, end) > '\n' && md_peek(c, end) != '$')
-            end++;
-    bool is_closed = end > start && md_skip(c, end, "$") == end + len &&
-                     (len == 2 || !md_is_among(md_peek(c, end - 1), "/:(" MD_BLANKS)) &&
-                     !md_is_word(md_peek(c, end + len));
-    return is_closed ? set_formula(m, len, true) : md_keep(c, m, len);
-}
-
-static bool say(md_move *m, size_t len, const char *signs)
-{
-    m->said = slice_of(signs);
-    return md_drop(m, len, "formula");
-}
-
-/* "\frac{1}{2}" is "1/2". Any other fraction becomes a division, by its braces. */
-static bool find_fraction(md_cursor *c, md_move *m)
-{
-    size_t top = strlen("\\frac{");
-    size_t bar = md_skip(c, top, DIGITS);
-    size_t end = bar > top && md_has(c, bar, "}{") ? md_skip(c, bar + 2, DIGITS) : 0;
-    if (end <= bar + 2 || md_peek(c, end) != '}')
-        return md_drop(m, top - 1, "formula");
-    buf_printf(c->scratch, "%s%.*s/%.*s", md_is_word(c->before) ? " " : "", (int)(bar - top),
-               c->open.at + top, (int)(end - bar - 2), c->open.at + bar + 2);
-    m->said = buf_slice(c->scratch);
-    return md_drop(m, end + 1, "formula");
-}
-
-static bool find_tex_sign(md_cursor *c, md_move *m)
-{
-    static const char signs[][2][16] = {
-#define TEX(command, sign) {command, sign},
-#include "data/tex-signs.def"
-#undef TEX
-    };
-    size_t end = md_skip(c, 1, LETTERS);
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (slice_equals(slice_of(signs[i][0]), (slice){c->open.at + 1, end - 1}))
-            return say(m, end, signs[i][1]);
+    if (len > 2 || (c->before < 0x80 && md_is_word(c->before)))
+        return md_keep(c, m, len);
+    if (len == 2) {
+        bool is_rating =
+            m->line.last_said &&
+            (md_is_blank_from(c, len) || md_is_among(md_peek(c, md_skip(c, len, " ")), "|,.)"));
+        size_t end = is_rating && (m->line.is_row || m->line.last_said != ':' || m->line.wants_stop)
+                         ? 0
+                         : md_find_text(c, len, LIMIT_MARKDOWN_AHEAD_BYTES, "$$");
+        return end && md_peek(c, end + len) != '$' &&
+                       (!m->line.last_said || md_peek(c, len) != ' ' ||
+                        has_any(c, len, end, "\\^_=+"))
+                   ? say_between(c, m, len, end, end + len)
+                   : md_keep(c, m, len);
     }
-    return false;
+    bool is_padded = md_peek(c, 1) == ' ';
+    size_t start = md_skip(c, 1, " ");
+    if (!md_is_among(md_peek(c, start), MD_LETTERS MD_DIGITS "\\({|[-+") &&
+        md_peek(c, start) != 0xCE && md_peek(c, start) != 0xCF) /* Greek */
+        return md_keep(c, m, len);
+    size_t end = find_closing_dollar(c);
+    if (!end)
+        return md_keep(c, m, len);
+    int last = md_peek(c, end - 1);
+    bool is_closed = is_padded ? last == ' ' && has_any(c, 1, end, "\\^_=")
+                               : !md_is_among(last, "/:(\n" MD_BLANKS);
+    if (!is_closed || md_is_among(md_peek(c, end + 1), MD_DIGITS "${") ||
+        (md_is_among(md_peek(c, end + 1), MD_LETTERS) && !md_has(c, end + 1, "th")))
+        return md_keep(c, m, len);
+    say_between(c, m, 1, end, end + 1);
+    m->wants_space &= !md_has(c, end + 1, "th"); /* "$n$th" */
+    return true;
+}
+
+/* Models put "\(" and "\[" around formulas, far more often than they escape a bracket. But
+ * "\[1\]" and "\[see below\]" are escapes. */
+static bool find_brackets(md_cursor *c, md_move *m)
+{
+    bool is_round = md_peek(c, 1) == '(';
+    size_t end = 2;
+    while (!md_has(c, end, is_round ? "\\)" : "\\]")) {
+        int byte = md_peek(c, end);
+        if (byte == MD_OUT_OF_SIGHT || (byte == '\n' && md_is_blank_from(c, end + 1)) ||
+            md_has(c, end, is_round ? "\\(" : "\\["))
+            return false;
+        end += 1 + md_has(c, end, "\\\\");
+    }
+    bool has_signs = has_any(c, 2, end, "\\^_=+<>");
+    slice formula = {c->open.at + 2, end - 2};
+    for (tex_token t = {0}; !has_signs && (t = tex_next(formula, t.end)).kind != TEX_END;)
+        if (t.kind == TEX_WORD || (!is_round && t.text.len == formula.len))
+            return false;
+    return say_between(c, m, 2, end, end + 2);
+}
+
+/* "\begin{align} ... \end{align}" needs no signs around it. */
+static bool find_environment(md_cursor *c, md_move *m)
+{
+    size_t name = strlen("\\begin");
+    size_t name_end = md_skip(c, name + 1, MD_LETTERS "*");
+    char closer[LIMIT_TAG_BYTES] = "\\end";
+    if (md_peek(c, name_end) != '}' || name_end >= sizeof closer)
+        return false;
+    memcpy(closer + strlen(closer), c->open.at + name, name_end + 1 - name);
+    size_t end = md_find_text(c, name_end, LIMIT_MARKDOWN_AHEAD_BYTES, closer);
+    return end && say_between(c, m, name_end + 1, end, end + strlen(closer));
+}
+
+/* A sign such as "\times" in plain text. */
+static bool find_command(md_cursor *c, md_move *m)
+{
+    size_t end = c->before == ' ' ? md_skip(c, 1, MD_LETTERS) : 0;
+    tex_token command = end > 2 ? tex_command((slice){c->open.at + 1, end - 1}) : (tex_token){0};
+    if (command.kind < TEX_SYMBOL || command.kind > TEX_RELATION)
+        return false;
+    m->said = command.text;
+    return md_drop(m, end, "formula");
+}
+
+/* "|x|" and "|a-b|". */
+static bool find_absolute_value(md_cursor *c, md_move *m)
+{
+    size_t end = md_is_word(c->before) ? 1 : md_skip(c, 1, MD_LETTERS MD_DIGITS "+-");
+    size_t letters_end = md_skip(c, 1, MD_LETTERS);
+    return end > 1 && end < LIMIT_TAG_BYTES && letters_end <= 2 && md_peek(c, end) == '|' &&
+           !md_is_word(md_peek(c, end + 1)) &&
+           md_say_formula(c, m, end + 1, (slice){c->open.at, end + 1});
 }
 
 bool md_find_formula(md_cursor *c, md_move *m)
 {
     if (*c->open.at == '$')
         return find_dollars(c, m);
-    if (*c->open.at == '{')
-        return m->line.in_formula && say(m, 1, "(");
-    if (*c->open.at == '}')
-        return m->line.in_formula && (md_peek(c, 1) == '{' ? say(m, 2, ") ÷ (") : say(m, 1, ")"));
-    /* Models put "\(" and "\[" around formulas, far more often than they escape a bracket. */
-    if (md_is_among(md_peek(c, 1), "()[]"))
-        return set_formula(m, 2, md_is_among(md_peek(c, 1), "(["));
-    if (m->line.in_formula && md_has(c, 0, "\\frac{"))
-        return find_fraction(c, m);
-    return (m->line.in_formula || c->before == ' ') && find_tex_sign(c, m);
+    if (*c->open.at == '|')
+        return find_absolute_value(c, m);
+    if (md_is_among(md_peek(c, 1), "(["))
+        return find_brackets(c, m);
+    return md_has(c, 0, "\\begin{") ? find_environment(c, m) : find_command(c, m);
+}
+
+bool md_find_math_fence(md_cursor *c, md_move *m)
+{
+    size_t start = strlen("```math");
+    size_t end = md_has(c, 0, "```math") && md_is_blank_from(c, start)
+                     ? md_find_text(c, start, LIMIT_MARKDOWN_AHEAD_BYTES, "```")
+                     : 0;
+    if (end)
+        m->line.mode = MD_TEXT;
+    return end && say_between(c, m, start, end, end + strlen("```"));
 }

@@ -1,11 +1,11 @@
 /* The user's lexicon in Markdown: "__init__" or "*67" reaches `speak` whole if it has a row. */
 #include "core/markup/markdown/markdown.h"
-#include "core/steps/live.h"
 #include "core/text/utf8.h"
 
-void markdown_use_lexicon(void *step, const user_lexicon *lexicon)
+/* Bytes to the end of the innermost link's text, and 1; or 0. */
+static size_t link_left(const md_line *line)
 {
-    ((md_settings *)step)->lexicon = lexicon;
+    return line->links_left[1] ? line->links_left[1] : line->links_left[0];
 }
 
 /* A row for "*" does not undo emphasis, nor one for "https" an address. A pattern must start at a
@@ -16,9 +16,9 @@ static bool outranks(const md_cursor *c, const user_match *match, const md_line 
     size_t len = match->end - match->start;
     size_t next = 0;
     if (match->pattern &&
-        (md_is_word(utf8_next(c->open.at, &next)) || m->line.link_left > line->link_left))
+        (md_is_word(utf8_next(c->open.at, &next)) || link_left(&m->line) != link_left(line)))
         return false;
-    return len > 1 && len >= m->len && (!line->link_left || len < line->link_left);
+    return len > 1 && len >= m->len && (!link_left(line) || len < link_left(line));
 }
 
 sayso_status md_obey_lexicon(md_cursor *c, user_search *search, const md_line *line, md_move *m,
@@ -31,7 +31,8 @@ sayso_status md_obey_lexicon(md_cursor *c, user_search *search, const md_line *l
         return status;
     c->starved |= match.state == USER_PENDING;
     if (match.state == USER_FOUND && outranks(c, &match, line, m)) {
-        *m = (md_move){.line = *line, .fence = m->fence};
+        *m = (md_move){.line = *line, .block = m->block};
+        m->block.closer = NULL;
         md_keep(c, m, match.end - pos);
     }
     return SAYSO_OK;

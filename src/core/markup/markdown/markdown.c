@@ -1,4 +1,4 @@
-/* The step `markdown`: marked-up text to plain text with its pauses, a line for a line. */
+/* The step `markdown`: marked-up text to plain text with its pauses. */
 #include "core/markup/markdown/markdown.h"
 
 #include "core/host/files.h"
@@ -10,37 +10,11 @@
 
 typedef struct md_state {
     md_line line;
-    md_fence fence;
+    md_block block;
     buf scratch;
+    classifier classifier;
     user_search user;
 } md_state;
-
-size_t md_find(md_cursor *c, size_t at, const char *set)
-{
-    int byte;
-    while ((byte = md_peek(c, at)) != MD_OUT_OF_SIGHT && byte != '\n' && !md_is_among(byte, set))
-        at++;
-    if (byte == MD_OUT_OF_SIGHT && !c->starved)
-        for (at = LIMIT_MARKDOWN_AHEAD_BYTES - 1; utf8_is_trail(c->open.at[at]);)
-            at--;
-    return at;
-}
-
-bool md_has(md_cursor *c, size_t at, const char *text)
-{
-    while (*text && md_peek(c, at++) == (unsigned char)*text)
-        text++;
-    return !*text;
-}
-
-int32_t md_next_char(md_cursor *c, size_t *at)
-{
-    int byte = md_peek(c, *at);
-    if (byte >= 0x80)
-        return utf8_next(c->open.at, at);
-    ++*at;
-    return byte;
-}
 
 static md_treatment treatment_of(const sayso_options *options, const char *name)
 {
@@ -63,11 +37,11 @@ static sayso_status take_emoji_name(void *names, slice line)
 static sayso_status open_step(const sayso_options *options, void **step, sayso_error *error)
 {
     const char *name = sayso_options_get(options, "code-name");
-    if (utf8_valid_prefix(slice_of(name)) < strlen(name) || strpbrk(name, "\r\n"))
+    if (name && (utf8_valid_prefix(slice_of(name)) < strlen(name) || strpbrk(name, "\r\n")))
         return error_set(error, SAYSO_ERROR_USAGE,
                          "the option \"code-name\" takes one line of UTF-8");
     md_settings *s = *step = mem_new(1, sizeof *s);
-    if (!s || !(s->code_name = mem_string(name)))
+    if (!s || (name && !(s->code_name = mem_string(name))))
         return error_memory(error);
     s->code = treatment_of(options, "code");
     s->urls = treatment_of(options, "urls");
@@ -84,11 +58,21 @@ static sayso_status open_step(const sayso_options *options, void **step, sayso_e
     return status == SAYSO_OK && s->emoji_names.failed ? error_memory(error) : status;
 }
 
+sayso_status markdown_step_bind(void *step, const void *speaking, const sayso_options *options,
+                                sayso_error *error)
+{
+    md_settings *s = step;
+    s->lang = speaking;
+    return s->is_plain ? SAYSO_OK : phrasebook_open(&s->book, options, &s->lang->pack, error);
+}
+
 static void close_step(void *step)
 {
-    mem_free(((md_settings *)step)->code_name);
-    buf_free(&((md_settings *)step)->emoji_names);
-    mem_free(step);
+    md_settings *s = step;
+    mem_free(s->code_name);
+    buf_free(&s->emoji_names);
+    phrasebook_close(&s->book);
+    mem_free(s);
 }
 
 static void note_last_said(md_line *line, slice said)
@@ -112,8 +96,15 @@ static void end_line(md_state *s, step_io *io)
 {
     if (s->line.wants_stop && !has_paused(&s->line))
         step_put(io, io->settled, ".");
-    bool goes_on = s->line.is_display && s->line.mode != MD_MARGIN;
-    s->line = (md_line){.in_formula = goes_on, .is_display = goes_on};
+    bool is_blank = s->line.mode == MD_MARGIN && !s->line.wants_stop;
+    if (is_blank && s->line.n_quotes < s->block.fence.n_quotes)
+        s->block.fence.sign = 0;
+    s->block.follows_blank = is_blank;
+    s->block.follows_row = s->line.is_row;
+    md_line next = {0};
+    if (!is_blank && !s->line.is_heading && !s->line.is_row)
+        memcpy(next.n_open_signs, s->line.n_open_signs, sizeof next.n_open_signs);
+    s->line = next;
 }
 
 /* A gap waits for the text after it, so that none is left before a full stop or a line's end. */
@@ -121,14 +112,18 @@ static void put_gap(md_line *line, step_io *io)
 {
     if (line->gap && line->last_said)
         step_put(io, io->settled, has_paused(line) ? " " : line->gap);
+    line->has_gap |= line->gap != NULL;
     line->gap = NULL;
 }
 
 /* Whether text follows for sure, however long it takes to decide which. The word before it is not
  * kept waiting for its space meanwhile. */
-static bool starts_text(const md_settings *settings, const md_line *line, char byte)
+static bool starts_text(const md_settings *settings, const step_io *io)
 {
-    return md_is_among(byte, settings->urls == MD_DROP ? "[$" : "[$hw") && !line->in_formula;
+    const char *at = io->text.at + io->settled;
+    if (*at == '[')
+        return io->settled + 1 < io->text.len && md_is_among(at[1], MD_LETTERS) && at[1] != 'c';
+    return *at == '$' || ((*at == 'h' || *at == 'w') && settings->urls != MD_DROP);
 }
 
 static void make_move(md_state *s, const md_move *m, step_io *io)
@@ -138,14 +133,17 @@ static void make_move(md_state *s, const md_move *m, step_io *io)
                         .flags = m->is_unread ? SAYSO_SPAN_LAST_RESORT : 0};
     bool was_dropped = s->line.follows_dropped;
     s->line = m->line;
-    s->fence = m->fence;
-    if (s->line.link_left)
-        s->line.link_left -= m->len < s->line.link_left ? m->len : s->line.link_left;
+    s->block = m->block;
+    for (size_t i = 0; i < MD_LINK_DEPTH; i++) {
+        uint16_t *left = &s->line.links_left[i];
+        *left = m->len < *left ? (uint16_t)(*left - m->len) : 0;
+    }
     if (m->said.len) {
         if (!was_dropped || !md_is_among(*m->said.at, ".,;:!?)"))
             put_gap(&s->line, io);
         s->line.gap = m->wants_space ? " " : NULL;
         s->line.follows_dropped = m->wants_space;
+        s->line.has_gap = false;
         note_last_said(&s->line, m->said);
     }
     if (m->said.at == io->text.at + io->settled && m->said.len == m->len)
@@ -154,9 +152,14 @@ static void make_move(md_state *s, const md_move *m, step_io *io)
         step_replace(io, io->settled + m->len, m->said, &label);
 }
 
-static void find_move(md_cursor *c, md_move *m)
+/* False at a line break that ends the line. */
+static bool find_move(md_cursor *c, md_move *m)
 {
-    if (c->settings->is_plain)
+    if (m->block.closer)
+        md_find_hidden(c, m);
+    else if (*c->open.at == '\n')
+        return !c->settings->is_plain && md_find_soft_break(c, m);
+    else if (c->settings->is_plain)
         md_find_plain(c, m);
     else if (m->line.mode == MD_MARGIN)
         md_find_block(c, m);
@@ -166,39 +169,62 @@ static void find_move(md_cursor *c, md_move *m)
         md_keep(c, m, md_find(c, 0, ""));
     else
         md_find_inline(c, m);
+    return true;
+}
+
+/* Most text is words that no finder wants. An address starts with "h" or "w". */
+static bool pass_word(md_state *s, step_io *io)
+{
+    const char *text = io->text.at;
+    size_t end = io->settled;
+    if (s->line.mode != MD_TEXT || s->block.closer || s->line.links_left[0] ||
+        s->line.links_left[1] || text[end] == 'h' || text[end] == 'w')
+        return false;
+    while (end < io->text.len && (text[end] | 0x20) >= 'a' && (text[end] | 0x20) <= 'z')
+        end++;
+    if (end == io->settled)
+        return false;
+    put_gap(&s->line, io);
+    s->line.follows_dropped = s->line.has_gap = false;
+    s->line.last_said = (unsigned char)text[end - 1];
+    step_keep(io, end);
+    return true;
 }
 
 static sayso_status run(const void *step, void *state, step_io *io, sayso_error *error)
 {
     md_state *s = state;
-    const user_lexicon *lexicon = ((const md_settings *)step)->lexicon;
+    const user_lexicon *lexicon = ((const md_settings *)step)->lang->lexicon;
     user_search_begin(&s->user, lexicon, io->text, io->final);
     while (io->settled < io->text.len) {
-        size_t before = io->settled;
-        if (io->text.at[before] == '\n') {
-            end_line(s, io);
-            step_keep(io, io->settled + 1);
+        if (!lexicon && pass_word(s, io))
             continue;
-        }
-        if (starts_text(step, &s->line, io->text.at[before]))
+        if (s->line.gap && !s->block.closer && starts_text(step, io))
             put_gap(&s->line, io);
+        size_t before = io->settled;
         md_cursor c = {.settings = step,
                        .text = io->text,
                        .open = {io->text.at + io->settled, io->text.len - io->settled},
                        .before = before ? utf8_previous(io->text.at, &before) : '\n',
                        .final = io->final,
-                       .scratch = &s->scratch};
-        md_move m = {.line = s->line, .fence = s->fence};
+                       .scratch = &s->scratch,
+                       .classifier = &s->classifier};
+        md_move m = {.line = s->line, .block = s->block};
         buf_clear(&s->scratch);
-        find_move(&c, &m);
+        bool goes_on = find_move(&c, &m);
         if (s->scratch.failed)
             return error_memory(error);
-        sayso_status status = lexicon && (s->line.mode == MD_TEXT || c.settings->is_plain)
+        sayso_status status = lexicon && goes_on && !s->block.closer &&
+                                      (s->line.mode == MD_TEXT || c.settings->is_plain)
                                   ? md_obey_lexicon(&c, &s->user, &s->line, &m, error)
                                   : SAYSO_OK;
         if (status != SAYSO_OK || c.starved)
             return status;
         make_move(s, &m, io);
+        if (!goes_on) {
+            end_line(s, io);
+            step_keep(io, io->settled + 1);
+        }
     }
     if (io->final)
         end_line(s, io);
@@ -209,13 +235,15 @@ static void reset(void *state)
 {
     md_state *s = state;
     s->line = (md_line){0};
-    s->fence = (md_fence){0};
+    s->block = (md_block){0};
 }
 
 static void release(void *state)
 {
-    buf_free(&((md_state *)state)->scratch);
-    user_search_free(&((md_state *)state)->user);
+    md_state *s = state;
+    buf_free(&s->scratch);
+    classifier_free(&s->classifier);
+    user_search_free(&s->user);
 }
 
 const step_type markdown_step = {.name = "markdown",

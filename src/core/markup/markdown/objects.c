@@ -34,6 +34,8 @@ bool md_find_url(md_cursor *c, md_move *m)
     size_t end = host > start ? find_url_end(c, host) : host;
     if (end == host)
         return false;
+    if (start && md_peek(c, md_find(c, end, MD_BLANKS "<>")) == '>')
+        end = md_find(c, end, ">");
     size_t len = end + (start && md_peek(c, end) == '>');
     if (c->settings->urls == MD_DROP)
         return drop_object(m, len, "url");
@@ -46,6 +48,21 @@ bool md_find_url(md_cursor *c, md_move *m)
     }
     m->said = (slice){c->open.at + start, end - start};
     return md_drop(m, len, "url");
+}
+
+/* "<jo@example.com>" and "<ftp://example.com>" lose their brackets. "<amazon:effect>" is a tag. */
+bool md_find_autolink(md_cursor *c, md_move *m)
+{
+    size_t sign = md_skip(c, 1, MD_LETTERS MD_DIGITS ".+-_%");
+    size_t start = md_has(c, 1, "mailto:") || md_has(c, 1, "MAILTO:") ? sign + 1 : 1;
+    if (sign == 1 || !(start > 1 || md_peek(c, sign) == '@' || md_has(c, sign, "://") ||
+                       md_has(c, 1, "tel:") || md_has(c, 1, "localhost:")))
+        return false;
+    size_t end = md_find(c, sign, MD_BLANKS "<>");
+    if (md_peek(c, end) != '>')
+        return false;
+    m->said = (slice){c->open.at + start, end - start};
+    return md_drop(m, end + 1, "url");
 }
 
 /* Signs such as © and ™ count only if they are asked to be pictures. */
@@ -101,10 +118,18 @@ static bool add_name(md_cursor *c, int32_t emoji)
     return name.len;
 }
 
+/* Thumbs and coloured lamps, which can be the whole of an answer: "Status: 🔴". */
+static bool is_verdict(int32_t emoji)
+{
+    return emoji == 0x1F44D || emoji == 0x1F44E || emoji == 0x1F534 ||
+           (emoji >= 0x1F7E0 && emoji <= 0x1F7E2);
+}
+
 bool md_find_emoji(md_cursor *c, md_move *m)
 {
     size_t len = 0;
-    int32_t last = md_next_char(c, &len);
+    int32_t first = md_next_char(c, &len);
+    int32_t last = first;
     /* What makes a key of the digit before it. */
     if (last == AS_EMOJI || last == KEYCAP)
         return md_drop(m, len, "emoji");
@@ -122,11 +147,14 @@ bool md_find_emoji(md_cursor *c, md_move *m)
     }
     if (c->settings->emoji == MD_READ)
         return md_keep(c, m, len);
-    /* Without its tick or its cross, a row of a table says nothing. */
+    /* Without its picture, a row of a table says nothing. */
     bool fills_cell = m->line.is_row && m->line.gap && *m->line.gap == ';' &&
                       md_peek(c, md_skip(c, len, MD_BLANKS)) == '|';
+    bool answers = is_verdict(first) && (!m->line.last_said || m->line.last_said == ':') &&
+                   md_is_blank_from(c, len);
     drop_object(m, len, "emoji");
-    if (c->settings->emoji == MD_NAME || (c->settings->emoji == MD_AUTO && fills_cell)) {
+    if (c->settings->emoji == MD_NAME ||
+        (c->settings->emoji == MD_AUTO && (fills_cell || answers))) {
         if (!has_name) {
             buf_clear(c->scratch);
             buf_add(c->scratch, c->open.at, len);

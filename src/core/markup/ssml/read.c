@@ -16,7 +16,7 @@
 #define FRAGMENT_END "</sayso-fragment>"
 
 /* What expat is given at a time. It copies it, and a document may end early in it. */
-enum { PIECE_BYTES = 4096, SHORT_TAG_BYTES = 1024 };
+enum { PIECE_BYTES = 4096, SHORT_TAG_BYTES = 1024, MAX_INDENT_BYTES = 1024 };
 
 typedef struct reader {
     XML_Parser parser;
@@ -26,6 +26,9 @@ typedef struct reader {
     VEC(ssml_element) open;
     size_t sub_depth; /* of the `sub` that is open, or 0 */
     buf alias, frame;
+    int32_t last_said; /* the last character of the text since the last tag, or 0 */
+    bool has_space;    /* it is followed by one */
+    size_t break_end;  /* the stream offset after a line break and its indentation, if held; or 0 */
 
     /* For the handlers, during a run. */
     step_io *io;
@@ -51,7 +54,8 @@ static size_t event_end(const reader *r)
 
 static ssml_mode present_mode(const reader *r)
 {
-    return r->open.n ? r->open.at[r->open.n - 1].mode : (ssml_mode){"", "", "", false, false};
+    return r->open.n ? r->open.at[r->open.n - 1].mode
+                     : (ssml_mode){.language = "", .class_name = ""};
 }
 
 static void put(reader *r, size_t end, slice with, const char *rule)
@@ -73,10 +77,10 @@ static void put_mode(reader *r, size_t end, const char *rule)
     put(r, end, buf_slice(&r->frame), rule);
 }
 
-static void put_markup_as(reader *r, size_t end, slice markup, const char *rule)
+static void put_frame(reader *r, size_t end, char kind, slice markup, const char *rule)
 {
     buf_clear(&r->frame);
-    buf_add(&r->frame, (char[]){SSML_OPEN, SSML_MARKUP}, 2);
+    buf_add(&r->frame, (char[]){SSML_OPEN, kind}, 2);
     buf_add(&r->frame, markup.at, markup.len);
     buf_add_byte(&r->frame, SSML_CLOSE);
     put(r, end, buf_slice(&r->frame), rule);
@@ -86,7 +90,23 @@ static void put_markup(reader *r, size_t end, const char *rule)
 {
     step_io *io = r->io;
     if (end > io->settled)
-        put_markup_as(r, end, (slice){io->text.at + io->settled, end - io->settled}, rule);
+        put_frame(r, end, SSML_MARKUP, (slice){io->text.at + io->settled, end - io->settled}, rule);
+}
+
+static void put_say_as(reader *r, char kind, const char *rule)
+{
+    step_io *io = r->io;
+    size_t end = event_end(r);
+    put_frame(r, end, kind, (slice){io->text.at + io->settled, end - io->settled}, rule);
+}
+
+/* A line break that is held stays as it was written, unless it comes between two words. */
+static void keep_break(reader *r)
+{
+    if (r->break_end)
+        step_keep(r->io, r->break_end - r->io->origin[EDIT_IN]);
+    r->break_end = 0;
+    r->last_said = 0;
 }
 
 static void end_document(reader *r)
@@ -102,6 +122,7 @@ static void on_start(void *context, const char *name, const char **attributes)
     reader *r = context;
     const char *alias;
     const char *warning;
+    keep_break(r);
     ssml_element e =
         ssml_element_of(name, attributes, present_mode(r), r->options, &alias, &warning);
     if (r->open.n == LIMIT_SSML_DEPTH) {
@@ -116,7 +137,9 @@ static void on_start(void *context, const char *name, const char **attributes)
         buf_add_string(&r->alias, alias);
         put_mode(r, r->io->settled, NULL);
     } else if (e.is_obeyed) {
-        put_mode(r, event_end(r), "say-as");
+        if (!e.mode.is_spelled)
+            put_say_as(r, SSML_SAY_AS, "say-as");
+        put_mode(r, event_end(r), e.mode.is_spelled ? "say-as" : NULL);
     } else {
         put_markup(r, event_end(r), warning);
         put_mode(r, r->io->settled, NULL);
@@ -129,7 +152,8 @@ static void on_end(void *context, const char *name)
     (void)name;
     if (r->status != SAYSO_OK)
         return;
-    bool is_obeyed = r->open.at[--r->open.n].is_obeyed;
+    keep_break(r);
+    ssml_element e = r->open.at[--r->open.n];
     if (r->sub_depth && r->open.n >= r->sub_depth)
         return;
     if (r->place == IN_FRAGMENT && !r->open.n) {
@@ -139,8 +163,10 @@ static void on_end(void *context, const char *name)
     }
     if (r->sub_depth)
         put(r, event_end(r), buf_slice(&r->alias), "sub");
-    else if (!is_obeyed)
+    else if (!e.is_obeyed)
         put_markup(r, event_end(r), NULL);
+    else if (!e.mode.is_spelled)
+        put_say_as(r, SSML_SAY_AS_END, NULL);
     r->sub_depth = 0;
     put_mode(r, event_end(r), NULL);
     if (!r->open.n)
@@ -160,16 +186,52 @@ static void put_spelled(reader *r, slice text, size_t end, bool is_literal)
     }
 }
 
+/* Holds a line break after a word, and its indentation, and makes them a space when text follows.
+ * A blank line stays, and so does a break between two numbers. Gives the text that is left. */
+static slice join_lines(reader *r, slice text, size_t end)
+{
+    step_io *io = r->io;
+    size_t origin = io->origin[EDIT_IN];
+    size_t start = r->break_end ? r->break_end - origin : io->settled;
+    bool is_break = *text.at == '\n' && io->text.at[start] != '&';
+    if (is_break && !r->break_end && r->last_said && !sentence_ends_at(io->text, start)) {
+        r->break_end = origin + end;
+        return (slice){text.at, 0};
+    }
+    for (; r->break_end && text.len && *text.at == io->text.at[start] && strchr(" \t", *text.at);
+         text.len--, text.at++)
+        r->break_end = origin + ++start;
+    if (is_break || start - io->settled > MAX_INDENT_BYTES ||
+        (r->break_end && text.len && unicode_is_in(r->last_said, CATEGORY(ND)) &&
+         unicode_is_in(utf8_next(text.at, &(size_t){0}), CATEGORY(ND)))) {
+        keep_break(r);
+    } else if (r->break_end && text.len) {
+        bool is_unspaced = unicode_is_unspaced(r->last_said) &&
+                           unicode_is_unspaced(utf8_next(text.at, &(size_t){0}));
+        step_put(io, start, r->has_space || is_unspaced ? "" : " ");
+        r->break_end = 0;
+    }
+    for (size_t pos = 0; pos < text.len && !is_break;) {
+        int32_t c = utf8_next(text.at, &pos);
+        r->has_space = c == ' ' || c == '\t';
+        r->last_said = r->has_space ? r->last_said : c;
+    }
+    return text;
+}
+
 static void on_text(void *context, const char *at, int len)
 {
     reader *r = context;
     step_io *io = r->io;
     slice text = {at, (size_t)len};
-    if (r->sub_depth)
+    if (r->sub_depth || !len)
         return;
     size_t end = event_end(r);
+    ssml_mode mode = present_mode(r);
+    if (!mode.is_spelled && !mode.is_left && !(text = join_lines(r, text, end)).len)
+        return;
     bool is_literal = slice_equals(text, (slice){io->text.at + io->settled, end - io->settled});
-    if (present_mode(r).is_spelled)
+    if (mode.is_spelled)
         put_spelled(r, text, end, is_literal);
     else if (is_literal)
         step_keep(io, end);
@@ -180,6 +242,7 @@ static void on_text(void *context, const char *at, int len)
 static void on_cdata_edge(void *context)
 {
     reader *r = context;
+    keep_break(r);
     if (!r->sub_depth)
         put(r, event_end(r), slice_of(""), NULL);
 }
@@ -188,6 +251,7 @@ static void on_other(void *context, const char *at, int len)
 {
     reader *r = context;
     (void)at, (void)len;
+    keep_break(r);
     if (!r->sub_depth)
         put_markup(r, event_end(r), NULL);
 }
@@ -207,7 +271,7 @@ static void on_declaration(void *context, const char *version, const char *encod
     reader *r = context;
     (void)version, (void)standalone;
     if (encoding && strcmp(encoding, "UTF-8") != 0 && strcmp(encoding, "utf-8") != 0)
-        put_markup_as(r, event_end(r), slice_of("<?xml version=\"1.0\"?>"), NULL);
+        put_frame(r, event_end(r), SSML_MARKUP, slice_of("<?xml version=\"1.0\"?>"), NULL);
     else
         put_markup(r, event_end(r), NULL);
 }
@@ -357,7 +421,8 @@ static void reset(void *state)
 {
     reader *r = state;
     r->place = BETWEEN_DOCUMENTS;
-    r->open.n = r->sub_depth = 0;
+    r->open.n = r->sub_depth = r->break_end = 0;
+    r->last_said = 0;
     buf_clear(&r->alias);
 }
 

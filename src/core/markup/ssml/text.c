@@ -3,13 +3,13 @@
 #include <stdatomic.h>
 
 #include "core/markup/ssml/ssml.h"
-#include "core/speak/classify.h"
 #include "core/steps/clean.h"
 #include "core/text/error.h"
+#include "core/text/limit.h"
 #include "core/text/options.h"
 
-/* Longer than any mode's frame, and than any number that a numeral spells. */
-enum { MAX_MODE_BYTES = 96, MAX_NUMERAL_BYTES = 160 };
+/* Longer than any mode's frame. */
+enum { MAX_MODE_BYTES = 96 };
 
 typedef struct opened {
     char tag[MAX_MODE_BYTES];
@@ -34,9 +34,7 @@ typedef struct stretch {
     void *state;
     char mode[MAX_MODE_BYTES];
     size_t start; /* in the stream */
-    walker walker;
-    classifier classifier;
-    buf folded, said;
+    say_as say_as;
 } stretch;
 
 /* ---- Languages ---- */
@@ -95,113 +93,76 @@ static sayso_status find_language(const wrapper *w, slice tag, void **shared, sa
     return open_other(w, tag, shared, error);
 }
 
-/* ---- say-as ---- */
+/* ---- Stretches ---- */
 
-/* No rule reads a bare "3" as an ordinal, but the language's numeral of that name does. */
-static sayso_status try_numeral(stretch *s, const language *lang, step_io *io, sayso_error *error)
+/* request->lang stays NULL unless this is the speaking step, and the mode is that of a say-as. */
+static sayso_status read_mode(const wrapper *w, const stretch *s, slice mode, void **shared,
+                              say_as_request *request, sayso_error *error)
 {
-    const pack *p = &lang->pack;
-    for (const pack_numeral *n = p->numerals; n < p->numerals + p->counts[PACK_NUMERALS]; n++) {
-        step_label label = {.class_name = pack_string(p, n->name), .rule = "say-as"};
-        if (!slice_equals(slice_of(label.class_name), lang->preferred_class))
-            continue;
-        buf_clear(&s->folded);
-        slice number = pack_fold_text(p, io->text, &s->folded);
-        walker_begin(&s->walker, p);
-        if (template_spell(&s->walker, n->map, number, lang->style))
-            step_replace(io, io->text.len, template_tidy(&s->walker.out, 0), &label);
-        if (s->folded.failed || s->walker.status == SAYSO_ERROR_MEMORY)
-            return error_memory(error);
-    }
-    return SAYSO_OK;
-}
-
-static sayso_status is_one_span(stretch *s, const language *lang, slice text, bool *is_one,
-                                sayso_error *error)
-{
-    candidate span;
-    classifier_begin(&s->classifier, lang, text, true);
-    sayso_status status = classifier_next(&s->classifier, 0, &span, error);
-    *is_one = status == SAYSO_OK && span.rule && span.end - span.start == slice_trim(text).len &&
-              slice_equals(slice_of(pack_string(&lang->pack, span.rule->class_name)),
-                           lang->preferred_class);
+    slice tag;
+    *request = (say_as_request){.options = w->options, .speaker = s->state};
+    slice_split(&mode, ',', &tag);
+    slice_split(&mode, ',', &request->class_name);
+    request->format = mode;
+    *shared = NULL;
+    if (slice_equals(tag, slice_of(SSML_LEAVE)))
+        return SAYSO_OK;
+    sayso_status status = find_language(w, tag, shared, error);
+    if (w->type == &speak_step && request->class_name.len)
+        request->lang = *shared;
     return status;
 }
 
-/* A format can say what no rule would guess: that 3/24 is a month and a year. */
-static sayso_status try_format(stretch *s, const language *lang, slice format, step_io *io,
-                               sayso_error *error)
+static sayso_status run_in_mode(const wrapper *w, stretch *s, step_io *io, sayso_error *error)
 {
-    if (!ssml_restate(io->text, format, pack_string(&lang->pack, lang->pack.info->tag), &s->folded))
-        return error_memory(error);
-    if (!s->folded.len)
-        return SAYSO_OK;
-    buf_clear(&s->said);
-    step_io restated = {.text = buf_slice(&s->folded), .final = true, .out = &s->said};
-    sayso_status status = speak_step.run(lang, s->state, &restated, error);
+    void *shared;
+    say_as_request request;
+    sayso_status status = read_mode(w, s, slice_of(s->mode), &shared, &request, error);
     if (status != SAYSO_OK)
         return status;
-    if (s->said.failed)
-        return error_memory(error);
-    slice trimmed = slice_trim(io->text);
-    step_label label = {.class_name = *format.at >= 'a' ? "date" : "cardinal", .rule = "say-as"};
-    step_keep(io, (size_t)(trimmed.at - io->text.at));
-    step_replace(io, io->settled + trimmed.len, buf_slice(&s->said), &label);
+    if (request.lang)
+        return say_as_run(&s->say_as, &request, io, error);
+    if (shared || !w->type->open)
+        return w->type->run(shared, s->state, io, error);
     step_keep(io, io->text.len);
     return SAYSO_OK;
 }
 
-/* The grammar reads a day and a month itself, if it can be told their order. */
-static bool choose_order(language *lang, slice format)
+/* The start tag of a say-as waits for its mode, its text and the frame after that. Only a short
+ * text without tags can be obeyed. */
+static sayso_status plan_say_as(const wrapper *w, stretch *s, const step_io *io, bool *is_planned,
+                                sayso_error *error)
 {
-    if (!slice_starts_with(format, "dm") && !slice_starts_with(format, "md"))
-        return false;
-    slice style = slice_of(*format.at == 'd' ? "date-order=dmy" : "date-order=mdy");
-    return language_choose(&lang->pack, style, true, &lang->style);
-}
-
-static sayso_status say_as(stretch *s, const language *lang, slice class_name, slice format,
-                           step_io *io, sayso_error *error)
-{
-    language variant = *lang;
-    variant.preferred_class = class_name;
-    bool knows_order = choose_order(&variant, format);
-    if (io->origin[EDIT_IN] + io->settled == s->start && io->text.len <= MAX_NUMERAL_BYTES) {
-        if (!io->final)
-            return SAYSO_OK;
-        bool is_read = false;
-        sayso_status status =
-            knows_order ? is_one_span(s, &variant, io->text, &is_read, error) : SAYSO_OK;
-        if (status == SAYSO_OK && format.len && !is_read)
-            status = try_format(s, &variant, format, io, error);
-        if (status == SAYSO_OK && !io->settled)
-            status = try_numeral(s, &variant, io, error);
-        if (status != SAYSO_OK)
-            return status;
-    }
-    return speak_step.run(&variant, s->state, io, error);
-}
-
-/* ---- Stretches ---- */
-
-static sayso_status run_in_mode(const wrapper *w, stretch *s, step_io *io, sayso_error *error)
-{
-    slice rest = slice_of(s->mode);
-    slice tag;
-    slice class_name = {0};
-    void *shared;
-    slice_split(&rest, ',', &tag);
-    slice_split(&rest, ',', &class_name);
-    if (w->type->open && slice_equals(tag, slice_of(SSML_LEAVE))) {
-        step_keep(io, io->text.len);
+    step_io ahead = *io;
+    ahead.settled += ssml_frame_len(&ahead);
+    size_t mode_len = ahead.settled < io->text.len ? ssml_frame_len(&ahead) : 0;
+    slice text = {io->text.at + ahead.settled + mode_len, io->text.len - ahead.settled - mode_len};
+    const char *frame = mode_len ? memchr(text.at, SSML_OPEN, text.len) : NULL;
+    text.len = frame ? (size_t)(frame - text.at) : text.len;
+    *is_planned = frame || io->final || text.len > LIMIT_SAY_AS_BYTES;
+    s->say_as.plan = SAY_AS_LEFT;
+    if (!frame || frame[1] != SSML_SAY_AS_END || text.len > LIMIT_SAY_AS_BYTES)
         return SAYSO_OK;
+    void *shared;
+    say_as_request request;
+    slice mode = {io->text.at + ahead.settled + 2, mode_len - 3};
+    sayso_status status = read_mode(w, s, mode, &shared, &request, error);
+    return status == SAYSO_OK && request.lang ? say_as_plan(&s->say_as, &request, text, error)
+                                              : status;
+}
+
+static void pass_frame(const wrapper *w, stretch *s, step_io *io, size_t len)
+{
+    const char *frame = io->text.at + io->settled;
+    if (frame[1] == SSML_MODE && len < MAX_MODE_BYTES) {
+        memcpy(s->mode, frame + 2, len - 3);
+        s->mode[len - 3] = '\0';
     }
-    sayso_status status = find_language(w, tag, &shared, error);
-    if (status != SAYSO_OK)
-        return status;
-    if (shared && w->type == &speak_step && class_name.len)
-        return say_as(s, shared, class_name, rest, io, error);
-    return w->type->run(shared, s->state, io, error);
+    size_t start = io->out->len;
+    step_keep(io, io->settled + len);
+    if (w->type == &speak_step && s->say_as.plan == SAY_AS_LEFT && !io->out->failed &&
+        (frame[1] == SSML_SAY_AS || frame[1] == SSML_SAY_AS_END))
+        io->out->at[start + 1] = SSML_MARKUP;
 }
 
 /* A lexicon or a pack may say what XML cannot hold, or what would pass for a frame. Each such
@@ -249,12 +210,12 @@ static sayso_status run(const void *step, void *state, step_io *io, sayso_error 
         size_t len = io->settled < io->text.len ? ssml_frame_len(io) : 0;
         if (status != SAYSO_OK || !len)
             return status;
-        const char *frame = io->text.at + io->settled;
-        if (frame[1] == SSML_MODE && len < MAX_MODE_BYTES) {
-            memcpy(s->mode, frame + 2, len - 3);
-            s->mode[len - 3] = '\0';
-        }
-        step_keep(io, io->settled + len);
+        bool is_planned = true;
+        if (w->type == &speak_step && io->text.at[io->settled + 1] == SSML_SAY_AS)
+            status = plan_say_as(w, s, io, &is_planned, error);
+        if (status != SAYSO_OK || !is_planned)
+            return status;
+        pass_frame(w, s, io, len);
         s->start = io->origin[EDIT_IN] + io->settled;
         if (s->type->reset)
             s->type->reset(s->state);
@@ -318,10 +279,7 @@ static void release(void *state)
     if (s->state && s->type->release)
         s->type->release(s->state);
     mem_free(s->state);
-    walker_free(&s->walker);
-    classifier_free(&s->classifier);
-    buf_free(&s->folded);
-    buf_free(&s->said);
+    say_as_free(&s->say_as);
 }
 
 #define WRAPPING_STEP(step_name, open_function)                                                    \
