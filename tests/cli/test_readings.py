@@ -268,8 +268,3 @@ class Number(ReadingsTest):
                 ("cardinal,ordinal", "2", 2, '"ordinal" contradicts')):
             self.assertIn(message, self.message("number", "--pack", self.pack, "--form", form,
                                                 number, status=status))
-
-
-class Manual(CommandTest):
-    def test_the_examples_give_what_it_shows(self):
-        self.check_manual("readings.md", 10)

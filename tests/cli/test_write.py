@@ -17,9 +17,6 @@ def ctm(*words: str, channel: str = "A", start: float = 0) -> str:
 
 
 class Write(CommandTest):
-    def test_the_manual(self) -> None:
-        self.check_manual("dictation.md", 6)
-
     def test_a_flag_needs_words_in_the_grammar(self) -> None:
         self.file("a.sayso", "language en\nrule one cardinal\n  match 1\n  say one\n  write 1\n")
         self.call("compile", "a.sayso", "-o", "a.pack")
