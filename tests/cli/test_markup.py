@@ -195,7 +195,7 @@ class Markup(CommandTest):
                     self.assertRegex(said, r"^(❌|[^:\n]+:) ")
 
     def test_every_row_of_words_has_a_documented_key(self):
-        manual = (ROOT / "docs/reference/markup-words.md").read_text("utf-8")
+        manual = (ROOT / "grammars/markup-words.md").read_text("utf-8")
         keys = set(re.findall(r"`([a-z-]+)`", manual))
         for path in ROOT.glob("lang/*/markup.tsv"):
             for row in path.read_text("utf-8").splitlines():
@@ -219,7 +219,7 @@ class Markup(CommandTest):
             stdout=subprocess.PIPE, encoding="utf-8", check=True, timeout=HANG_SECONDS).stdout
         total, agree = map(int, re.findall(r"\d+", out)[:2])
         self.assertGreater(agree, 600)
-        self.assertLessEqual(total - agree, 29)  # of the kinds that docs/guides/tts.md lists
+        self.assertLessEqual(total - agree, 29)  # of the kinds that docs/reference/markup.md lists
 
     def test_say_as(self):
         for kind, form, written, spoken in SAY_AS:

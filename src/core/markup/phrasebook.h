@@ -1,5 +1,5 @@
 /* A language's words for what markup shows: ticks, stars, formulas and the formats of say-as.
- * They are the rows of lang/<tag>/markup.tsv, which docs/reference/markup-words.md describes. */
+ * They are the rows of lang/<tag>/markup.tsv, which grammars/markup-words.md describes. */
 #ifndef SAYSO_CORE_MARKUP_PHRASEBOOK_H
 #define SAYSO_CORE_MARKUP_PHRASEBOOK_H
 

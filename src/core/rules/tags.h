@@ -1,5 +1,5 @@
 /* The tags of a transcript or a voice, such as <unk>, <break time="1s"/> and [noise]. They are not
- * text, so steps pass them by. docs/guides/tts.md lists their forms. */
+ * text, so steps pass them by. docs/reference/markup.md lists their forms. */
 #ifndef SAYSO_CORE_RULES_TAGS_H
 #define SAYSO_CORE_RULES_TAGS_H
 
