@@ -13,7 +13,8 @@ typedef struct passage {
 static slice own_words(sayso_scorer *s, passage p, bool folds_spans, buf *out)
 {
     buf_clear(out);
-    for (const graph_token *t = p.graph->tokens.at + p.first; t < p.graph->tokens.at + p.end; t++) {
+    for (uint32_t i = p.first; i < p.end; i++) {
+        const graph_token *t = &p.graph->tokens.at[i];
         slice text = t->span ? graph_written(p.graph, &p.graph->spans.at[t->span - 1])
                              : scorer_word(s, t->word);
         if (!t->if_unsaid && !text.len)
