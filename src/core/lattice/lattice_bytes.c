@@ -102,10 +102,12 @@ static uint32_t follow_arc(byte_graph *g, const pack_arc *arc, slice input, plac
         return BYTE_NOWHERE;
     if (arc->op) {
         setting s = setting_at(g, at);
+        feature_set before = s.features;
         if (!pack_narrow(p, arc->op, &s.features))
             return BYTE_NOWHERE;
         s.features = features_or(s.features, s.loose);
-        at.setting = number_setting(g, &s);
+        if (!features_equal(s.features, before))
+            at.setting = number_setting(g, &s);
     }
     uint32_t rest = add_bytes(g, (slice){text + arc->n_in, arc->n_out}, node_at(g, at));
     return add_bytes(g, copied, rest);

@@ -40,28 +40,29 @@ static uint32_t label_of(const word_graph *g, uint32_t member)
 static pack_range gather(word_graph *g)
 {
     size_t first = g->members.n;
-    g->n_searches++;
-    while (g->stack.n && spend(g, 1)) {
-        uint32_t member = g->stack.at[--g->stack.n];
-        uint32_t past = member & PAST_WORD;
-        uint32_t index = member - past;
-        const byte_node *node = &g->bytes->nodes.at[index];
-        if (node->label == BYTE_END || node->label == ' ')
-            past = PAST_WORD;
-        else if (node->label == ',')
-            past = 0;
-        uint32_t *seen = &g->seen.at[2 * (size_t)index + (past != 0)];
-        if (index == BYTE_NOWHERE || *seen == g->n_searches)
-            continue;
-        *seen = g->n_searches;
-        if (node->label != BYTE_FORK && node->label != ' ') {
-            PUSH(g, g->members, index | past);
-            continue;
+    size_t n_steps = 0;
+    const byte_node *nodes = g->bytes->nodes.at;
+    uint32_t *seen = g->seen.at;
+    uint32_t search = ++g->n_searches;
+    while (g->stack.n && g->status == SAYSO_OK) {
+        uint32_t past = g->stack.at[--g->stack.n] & PAST_WORD;
+        for (uint32_t index = g->stack.at[g->stack.n] - past;; index = nodes[index].next) {
+            uint32_t label = nodes[index].label;
+            n_steps++;
+            past = label == BYTE_END || label == ' ' ? PAST_WORD : label == ',' ? 0 : past;
+            size_t mark = 2 * (size_t)index + (past != 0);
+            if (index == BYTE_NOWHERE || seen[mark] == search)
+                break;
+            seen[mark] = search;
+            if (label != BYTE_FORK && label != ' ') {
+                PUSH(g, g->members, index | past);
+                break;
+            }
+            if (nodes[index].other != BYTE_NOWHERE)
+                PUSH(g, g->stack, nodes[index].other | past);
         }
-        if (node->other != BYTE_NOWHERE)
-            PUSH(g, g->stack, node->other | past);
-        PUSH(g, g->stack, node->next | past);
     }
+    spend(g, n_steps);
     return (pack_range){(uint32_t)first, (uint32_t)(g->members.n - first)};
 }
 
