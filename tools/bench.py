@@ -77,6 +77,13 @@ class Bench:
             best = min(best, time.perf_counter() - start)
         return best
 
+    def cpu_seconds(self, command: Command) -> float:
+        """The mean of several runs."""
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.seconds(command)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return (sum(after[:2]) - sum(before[:2])) / self.runs
+
     def peak_mb(self, command: Command) -> str:
         """Peak resident memory, from /proc: getrusage() would count this program's in."""
         peak_kb = 0
@@ -125,19 +132,19 @@ def speed(bench: Bench) -> Rows:
 
 def normalizers(bench: Bench) -> Rows:
     """speak and write beside the normalizers that --peers-python has. They get only the start of
-the text, and their time to load is counted apart."""
+the text, and their time to load is counted apart. Times are CPU time."""
     written = bench.texts[0]
     spoken = bench.file("spoken.txt", subprocess.check_output(bench.speak(written), env=ENV))
     for job, path in ("speak", written), ("write", spoken):
         command: Command = [bench.sayso, job, "-l", bench.lang, "-j", "1"]
-        load = bench.seconds([*command, os.devnull])
-        ours = path.stat().st_size / bench.seconds([*command, path])
+        load = bench.cpu_seconds([*command, os.devnull])
+        ours = path.stat().st_size / bench.cpu_seconds([*command, path])
         peers_figures = json.loads(subprocess.check_output(
             [bench.peers_python, Path(__file__).with_name("bench_peers.py"), job, bench.lang, path,
              Path(bench.sayso).with_name("peers")], env=ENV))
         for name, (seconds, speed) in {"sayso -j 1": (load, ours), **peers_figures}.items():
             yield {"job": job, "program": name, "seconds to load": f"{seconds:.3f}",
-                   "KB/s": f"{speed / 1000:,.1f}", "time per byte": f"{ours / speed:,.0f}x"}
+                   "KB/s": f"{speed / 1000:,.1f}", "time per byte": f"{ours / speed:,.{1 if ours < 100 * speed else 0}f}x"}
 
 
 def startup(bench: Bench) -> Rows:

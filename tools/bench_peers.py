@@ -3,7 +3,7 @@
     pip install nemo-text-processing wetext text2num num2words spokenform
     bench_peers.py speak|write LANGUAGE FILE CACHE
 
-It prints JSON: for each, the seconds that it takes to load and the bytes that it does in a second.
+It prints JSON: for each, the CPU seconds that it takes to load and the bytes that it does in one.
 NeMo takes minutes to compile a grammar, which is then kept in the folder CACHE.
 """
 import contextlib
@@ -45,20 +45,22 @@ TIMED = [*PEERS.values(),
 
 
 def figures(peer: Peer, job: str, lang: str, path: Path, cache: Path) -> tuple[float, float]:
-    """The first line counts as loading, since some peers put that off until then."""
+    """The first line counts as loading, since some peers put that off until then. A line on which a
+    peer fails counts as done."""
     with path.open(encoding="utf-8", errors="replace") as file:
-        start = time.perf_counter()
+        start = time.process_time()
         normalize = peer.load(job, lang, cache)
         normalize(file.readline().rstrip("\n"))
-        loaded = time.perf_counter()
+        loaded = time.process_time()
         file.seek(0)
         n_bytes = 0
         for line in file:
-            normalize(line.rstrip("\n"))
+            with contextlib.suppress(Exception):
+                normalize(line.rstrip("\n"))
             n_bytes += len(line.encode())
-            if time.perf_counter() - loaded > SECONDS:
+            if time.process_time() - loaded > SECONDS:
                 break
-    return loaded - start, n_bytes / (time.perf_counter() - loaded)
+    return loaded - start, n_bytes / (time.process_time() - loaded)
 
 
 def main() -> None:
