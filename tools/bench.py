@@ -143,8 +143,10 @@ the text, and their time to load is counted apart. Times are CPU time."""
             [bench.peers_python, Path(__file__).with_name("bench_peers.py"), job, bench.lang, path,
              Path(bench.sayso).with_name("peers")], env=ENV))
         for name, (seconds, speed) in {"sayso -j 1": (load, ours), **peers_figures}.items():
+            ratio = ours / speed
             yield {"job": job, "program": name, "seconds to load": f"{seconds:.3f}",
-                   "KB/s": f"{speed / 1000:,.1f}", "time per byte": f"{ours / speed:,.{1 if ours < 100 * speed else 0}f}x"}
+                   "KB/s": f"{speed / 1000:,.1f}",
+                   "time per byte": f"{ratio:,.{1 if ratio < 100 else 0}f}x"}
 
 
 def startup(bench: Bench) -> Rows:
