@@ -3,6 +3,7 @@
 #include "core/speak/classify.h"
 
 #include "core/speak/candidates.h"
+#include "core/text/ascii.h"
 #include "core/text/error.h"
 
 void classifier_begin(classifier *c, const language *lang, slice text, bool final)
@@ -54,12 +55,14 @@ void classifier_choose(classifier *c, candidate *winner)
     *winner = *best;
 }
 
+_Static_assert(LIMIT_INNER_SPAN_BYTES % sizeof(uint64_t) == 0, "it is read eight bytes at a time");
+
 static size_t max_span_at(slice text, size_t pos)
 {
     if (pos < LIMIT_INNER_SPAN_BYTES)
         return LIMIT_SPAN_BYTES;
-    for (size_t i = 1; i <= LIMIT_INNER_SPAN_BYTES; i++)
-        if ((unsigned char)text.at[pos - i] <= ' ')
+    for (size_t i = sizeof(uint64_t); i <= LIMIT_INNER_SPAN_BYTES; i += sizeof(uint64_t))
+        if (ascii_between(ascii_load(text.at + pos - i), 0, ' '))
             return LIMIT_SPAN_BYTES;
     return LIMIT_INNER_SPAN_BYTES;
 }
