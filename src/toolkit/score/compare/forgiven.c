@@ -13,8 +13,8 @@ typedef struct passage {
 static slice own_words(sayso_scorer *s, passage p, bool folds_spans, buf *out)
 {
     buf_clear(out);
-    for (uint32_t i = p.first; i < p.end; i++) {
-        const graph_token *t = &p.graph->tokens.at[i];
+    for (uint32_t token = p.first; token < p.end; token++) {
+        const graph_token *t = &p.graph->tokens.at[token];
         slice text = t->span ? graph_written(p.graph, &p.graph->spans.at[t->span - 1])
                              : scorer_word(s, t->word);
         if (!t->if_unsaid && !text.len)
