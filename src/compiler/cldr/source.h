@@ -16,6 +16,13 @@ void cldr_add_spellout(buf *source, place at, const char *locale, const char *ca
 /* Adds the table cldr-scale: "million" and its like, in full and in short. */
 void cldr_add_scales(buf *source, const char *locale, const char *categories);
 
+/* The release of CLDR that data/cldr was made from. */
+enum { CLDR_KEPT_VERSION = 42 };
+
+/* The answer to a request such as "unit meter", with tabs between its cells: the name, which may
+ * be empty; "one=meter" for each plural category that has another; and "gender=" if it has one. */
+const char *cldr_names(place at, const char *tag, const char *request);
+
 /* An amount in one of CLDR's plural categories, or a negative one if the language has none. */
 double cldr_sample_of(const char *locale, const char *category);
 

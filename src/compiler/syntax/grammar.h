@@ -143,6 +143,8 @@ typedef struct grammar {
     VEC(const char *) roots; /* where includes are sought */
     VEC(const char *) files;
     dict included, names, charsets, reading_lists;
+    dict cldr_names; /* what cldr_names() gives, by request */
+    bool has_read_cldr;
     VEC(definition *) definitions;
     VEC(pack_fold) folds; /* from `same` */
     VEC(feature) features;
