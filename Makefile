@@ -33,6 +33,7 @@ ALL_CPPFLAGS = -Isrc -I. -D_GNU_SOURCE $(shell $(PKG_CONFIG) --cflags $(LIBRARIE
 RELATIVE_PATHS = '-ffile-prefix-map=$(CURDIR)=.'
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(RELATIVE_PATHS) $(CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) -pthread $(LDFLAGS) -Wl,--as-needed
+JOIN = $(CC) $(filter -fuse-ld=%,$(LDFLAGS)) -r -nostdlib
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lbz2 -lm
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
@@ -66,7 +67,7 @@ CLI_OBJECTS := $(call objects,cli)
 .PHONY: all always core install uninstall deb run test test-all test-programs asan asan-programs \
     tsan tsan-programs portable-programs further-checks lint bench python wheel stage-wheel fuzz \
     fuzz-programs spark test-spark bench-spark test-voice bench-voice \
-    js playground test-js flags clean
+    js playground test-js flags editable wheels test-wheels test-toolchains cldr-names clean
 .DELETE_ON_ERROR:
 
 MANUALS := $(BUILD)/sayso.1 $(BUILD)/sayso.bash $(BUILD)/sayso.zsh
@@ -87,7 +88,7 @@ core: $(BUILD)/libsayso-core.a
 
 # The objects become one first, so that only sayso_* is visible.
 $(BUILD)/libsayso-core.a: $(CORE_OBJECTS)
-	$(CC) -r -nostdlib $^ -o $(BUILD)/obj/sayso-core.o
+	$(JOIN) $^ -o $(BUILD)/obj/sayso-core.o
 	$(OBJCOPY) --wildcard '--keep-global-symbol=sayso_*' $(BUILD)/obj/sayso-core.o
 	$(AR) rcs $@ $(BUILD)/obj/sayso-core.o
 
@@ -104,6 +105,13 @@ $(SUPPORT_LIBRARY): $(call objects,core/text core/pack)
 
 $(BUILD)/sayso-compile: $(COMPILER_OBJECTS) $(SUPPORT_LIBRARY)
 	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -lfstfar -lfst $(LIBS) -o $@
+
+$(BUILD)/keep-cldr: tools/keep_cldr.c $(filter-out %/main.o,$(COMPILER_OBJECTS)) $(SUPPORT_LIBRARY)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@.o
+	$(CXX) $(CFLAGS) $(LDFLAGS) $@.o $(filter-out $<,$^) -lfstfar -lfst $(LIBS) -o $@
+
+cldr-names: $(BUILD)/keep-cldr
+	for tag in $(filter-out $(BASIC_LANGUAGES),$(LANGUAGES)); do $< lang/$$tag/grammar.sayso || exit; done
 
 $(BUILD)/store-pack: tools/store_pack.c src/toolkit/registry/builtin_packs.h $(SUPPORT_LIBRARY)
 	$(LINK) $(ALL_CPPFLAGS) $< $(SUPPORT_LIBRARY) $(LIBS) -o $@
@@ -205,7 +213,7 @@ $(BUILD)/obj/markup.o: $(MARKUP_WORDS) tools/embed-packs.sh src/core/pack/pack.h
 
 # The objects become one first, so that only sayso_* is visible in the static library too.
 $(BUILD)/libsayso.a: $(LIB_OBJECTS)
-	$(LD) -r $^ -o $(BUILD)/obj/sayso.o
+	$(JOIN) $^ -o $(BUILD)/obj/sayso.o
 	$(OBJCOPY) --localize-hidden $(BUILD)/obj/sayso.o
 	$(AR) rcs $@ $(BUILD)/obj/sayso.o
 
@@ -261,7 +269,8 @@ install: all
 	rm -rf '$(SHARE)/doc/sayso/docs'
 	cp -R docs '$(SHARE)/doc/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/doc/sayso/docs'
 	rm -rf '$(SHARE)/sayso' && $(INSTALL) -d '$(SHARE)/sayso'
-	mkdir '$(SHARE)/sayso/data' && cp -R data/signs data/words data/LICENSE-* '$(SHARE)/sayso/data'
+	mkdir '$(SHARE)/sayso/data' && cp -R data/cldr data/signs data/words data/LICENSE-* \
+	    '$(SHARE)/sayso/data'
 	cp -R grammars lang examples '$(SHARE)/sayso' && chmod -R u=rwX,go=rX '$(SHARE)/sayso'
 	$(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || ldconfig || true)
 
@@ -311,12 +320,38 @@ stage-wheel: all $(PYTHON_EXTENSION)
 	$(MAKE) install DESTDIR='$(STAGE)' PREFIX=/prefix LIBDIR=/prefix/lib
 	cp $(PYTHON_EXTENSION) '$(STAGE)'
 
+# What `pip install -e .` puts on Python's path: links to the sources and to what is built.
+editable: all $(PYTHON_EXTENSION)
+	rm -rf $(BUILD)/editable && mkdir -p $(BUILD)/editable/sayso/_prefix/bin
+	ln -s '$(CURDIR)'/src/python/*.py $(BUILD)/editable
+	ln -s '$(CURDIR)'/src/python/sayso/* ../../python/sayso/_native.abi3.so $(BUILD)/editable/sayso
+	ln -s ../../../../sayso $(BUILD)/editable/sayso/_prefix/bin
+
+# ---- Wheels for other systems ----
+
+# What the ports fetch: zig, the libraries' sources, conda-forge's packages and the tools from npm.
+TOOLS ?= $(BUILD)/tools
+PORT = $(MAKE) --no-print-directory -s BUILD=$(BUILD) TOOLS=$(TOOLS) WERROR=$(WERROR)
+# By conda's names for them.
+SYSTEMS ?= linux-64 linux-aarch64 win-64 osx-arm64
+EMBEDDED_OBJECTS := $(foreach path,$(LIB_OBJECTS),$(if $(filter $(BUILD)/obj/,$(dir $(path))),$(path)))
+
+wheels:
+	@tools/install-packages.sh wheels
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) $(EMBEDDED_OBJECTS)
+	+@for system in $(SYSTEMS); do $(PORT) -f tools/ports/wheel.mk SYSTEM=$$system \
+	    EMBEDDED='$(EMBEDDED_OBJECTS)' wheel || exit; done
+
+test-wheels: wheels
+	@tools/install-packages.sh test-wheels
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) $(BUILD)/sayso
+	+@for system in $(SYSTEMS); do $(PORT) -f tools/ports/wheel.mk SYSTEM=$$system \
+	    EMBEDDED='$(EMBEDDED_OBJECTS)' test-tools || exit; done
+	@SAYSO_TOOLS=$(abspath $(TOOLS)) $(RUN_CHECKS) --wheels $(BUILD) \
+	    $(if $(ONLY),,$(addprefix --only=test_,$(subst -,_,$(SYSTEMS))))
+
 # ---- JavaScript ----
 
-# What the ports fetch: zig, the libraries' sources and the tools from npm.
-TOOLS ?= $(BUILD)/tools
-PORT = $(MAKE) --no-print-directory -s -f tools/ports/core.mk BUILD=$(BUILD) TOOLS=$(TOOLS) \
-    WERROR=$(WERROR)
 NODE_MODULES := $(TOOLS)/node/node_modules
 
 $(NODE_MODULES)/.package-lock.json: tools/ports/package.json tools/ports/package-lock.json
@@ -326,7 +361,7 @@ $(NODE_MODULES)/.package-lock.json: tools/ports/package.json tools/ports/package
 js:
 	@tools/install-packages.sh js
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) all $(NODE_MODULES)/.package-lock.json
-	+@$(PORT) TARGET=wasm32-wasi $(BUILD)/ports/wasm32-wasi/sayso.wasm
+	+@$(PORT) -f tools/ports/core.mk TARGET=wasm32-wasi $(BUILD)/ports/wasm32-wasi/sayso.wasm
 	@python3 -B tools/ports/js_package.py $(BUILD) $(TOOLS)
 
 PORT_NUMBER ?= 8000
@@ -405,6 +440,7 @@ test-all: test
 	@tools/install-packages.sh test-all
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) further-checks
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) test-js
+	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) test-wheels
 	@$(MAKE) --no-print-directory -s test-voice
 	@$(MAKE) --no-print-directory -s test-spark
 
@@ -412,6 +448,14 @@ test-all: test
 further-checks: asan-programs tsan-programs portable-programs fuzz-programs
 	@$(RUN_CHECKS) $(LINT) --threads $(BUILD)/tsan --examples $(BUILD)/portable \
 	    --install $(BUILD) --fuzz $(BUILD) $(BUILD)/asan
+
+# gcc 14 and the newest clang, ICU and OpenFst, from conda-forge.
+$(TOOLS)/toolchains:
+	tools/conda-env.sh $@ gcc_impl_linux-64=14 gxx_impl_linux-64=14 clangxx lld llvm-tools icu \
+	    openfst pcre2 libutf8proc expat zlib zstd liblzma-devel bzip2 xxhash
+
+test-toolchains: $(BUILD)/sayso $(TOOLS)/toolchains
+	@SAYSO_TOOLS=$(abspath $(TOOLS)) $(RUN_CHECKS) --toolchains $(BUILD)
 
 asan: asan-programs
 	@$(RUN_CHECKS) $(BUILD)/asan

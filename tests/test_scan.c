@@ -146,6 +146,12 @@ static void the_scanners_agree_at_every_alignment_and_length(void **state)
 {
     static const char *const plain[] = {"the ", "Quick ", "žmonės, ", "(word) ", "end.\n", NULL};
     (void)state;
+#if defined(__aarch64__) && !defined(SAYSO_PORTABLE)
+    assert_true(scan_choose() != scan_portable);
+#elif defined(__x86_64__) && !defined(SAYSO_PORTABLE)
+    assert_int_equal(scan_choose() != scan_portable,
+                     __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"));
+#endif
     const pack packs[] = {view_of("en"), view_of("lt")};
     uint64_t seed = 11;
     buf text = {0};

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs packages from conda-forge into a new folder.
+# Installs packages from conda-forge into a new folder. CONDA_SUBDIR may name another system.
 set -eu
 
 folder=${1:?usage: $0 FOLDER PACKAGE...}

@@ -6,12 +6,11 @@ array=$1
 shift
 
 echo '#include "core/pack/pack.h"'
+echo '#include "toolkit/io/embed.h"'
 n=0
 for pack; do
     n=$((n + 1))
-    printf '__asm__(".pushsection .rodata\\n.balign 64\\n%s%d:\\n.incbin \\"%s\\"\\n.popsection");\n' \
-        "$array" "$n" "$pack"
-    printf 'extern const char %s%d[] __attribute__((visibility("hidden")));\n' "$array" "$n"
+    printf 'EMBED(%s%d, "%s");\n' "$array" "$n" "$pack"
 done
 echo "const pack_builtin ${array}[] = {"
 n=0

@@ -17,16 +17,20 @@ tests="libcmocka-dev libfst-tools espeak-ng"
 further="clang-format clang-tidy shellcheck flake8 mypy clang libclang-rt-dev"
 further="$further groff-base zsh python3-venv git"
 further="$further sctk ffmpeg cmark-gfm python3-srt python3-webvtt"
-js="python3 nodejs npm dpkg-dev debian-archive-keyring"
+ports="python3 dpkg-dev debian-archive-keyring"
+js="$ports nodejs npm"
+wheels="$ports patchelf llvm"
 case "${1:-}" in
 build) wanted=$build ;;
 wheel) wanted="$build $wheel" ;;
 js) wanted="$build $js" ;;
 test-js) wanted="$build $js chromium" ;;
+wheels) wanted="$build $wheels" ;;
+test-wheels) wanted="$build $wheels python3-venv libcmocka-dev qemu-user wine wine64" ;;
 test) wanted="$build python3 python3-dev $tests" ;;
 test-all) wanted="$build $wheel $tests $further" ;;
 *)
-    echo "usage: $0 [--check] build|wheel|js|test|test-js|test-all" >&2
+    echo "usage: $0 [--check] build|wheel|wheels|js|test|test-js|test-wheels|test-all" >&2
     exit 2
     ;;
 esac
@@ -68,6 +72,9 @@ is_present() {
     libclang-rt-dev) ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.fuzzer* >/dev/null ;;
     python3-srt | python3-webvtt) /usr/bin/python3 -c "import ${1#python3-}" ;;
     nodejs) has node ;;
+    llvm) [ -x "$(llvm-config --bindir)/llvm-install-name-tool" ] ;;
+    qemu-user) has qemu-aarch64 ;;
+    wine64) [ -x /usr/lib/wine/wine64 ] || { has wine && ! has apt-get; } ;;
     dpkg-dev) has dpkg-source || ! has apt-get ;;
     debian-archive-keyring) [ -f /usr/share/keyrings/debian-archive-keyring.gpg ] || ! has apt-get ;;
     groff-base) has groff ;;

@@ -147,8 +147,9 @@ def linters(compiler_flags: list[str], only: list[str]) -> Iterator[Check]:
         if paths:
             yield Check(name, command + paths)
     for source in c_files:
-        yield Check(f"clang-tidy {source}",
-                    ["clang-tidy", "--quiet", source, "--", *compiler_flags, *ANALYZER_BUDGET])
+        if not source.startswith("src/systems/"):  # which need another system's headers
+            yield Check(f"clang-tidy {source}",
+                        ["clang-tidy", "--quiet", source, "--", *compiler_flags, *ANALYZER_BUDGET])
 
 
 def main() -> int:
@@ -172,10 +173,15 @@ def main() -> int:
     parser.add_argument("--js", type=Path, metavar="BUILD",
                         help="test and lint the JavaScript package of this build")
     parser.add_argument("--node-modules", type=Path, metavar="FOLDER", help="the tools for --js")
+    parser.add_argument("--wheels", type=Path, metavar="BUILD",
+                        help="test this build's wheels for other systems")
+    parser.add_argument("--toolchains", type=Path, metavar="BUILD",
+                        help="build with newer compilers and libraries, in this folder")
     args = parser.parse_args()
     checks = list(unittests(args.install, "tests/install")) if args.install else []
-    if args.python:
-        checks += unittests(args.python, "tests/python")
+    for name in "python", "wheels", "toolchains":
+        if getattr(args, name):
+            checks += unittests(getattr(args, name), f"tests/{name}")
     checks += [check for build in args.builds for check in tests(build)]
     if args.examples:
         checks += examples(args.examples)

@@ -6,6 +6,15 @@
 
 #include "cli/cli.h"
 
+#ifdef SAYSO_WITHOUT_COMPILER
+int run_compile(const invocation *call)
+{
+    (void)call;
+    complain("this wheel has no grammar compiler. Build sayso from source on Linux, and compile "
+             "there; --pack loads the result on any system");
+    return EXIT_FAILED;
+}
+#else
 int run_compile(const invocation *call)
 {
     char name[] = "sayso-compile";
@@ -34,3 +43,4 @@ int run_compile(const invocation *call)
         complain("cannot run %s: %s", name, strerror(cause));
     return EXIT_FAILED;
 }
+#endif

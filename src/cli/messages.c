@@ -14,6 +14,7 @@ void complain(const char *format, ...)
     (void)fputs("sayso: ", stderr);
     (void)vfprintf(stderr, format, args);
     (void)fputc('\n', stderr);
+    (void)fflush(stderr);
     va_end(args);
 }
 

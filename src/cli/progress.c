@@ -46,6 +46,7 @@ void progress_watch(const sayso_progress *progress, void *context)
                        progress->n_read_bytes / MB, rate, progress->n_rows_in);
     }
     (void)fprintf(stderr, "\r%.*s\033[K\r", terminal_width() - 1, line);
+    (void)fflush(stderr);
 }
 
 void progress_clear(const progress_bar *bar)

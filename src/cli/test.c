@@ -1,4 +1,5 @@
 /* `sayso test`: runs files of examples. */
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -149,12 +150,11 @@ static void run_row(tester *t, const char *text, size_t len)
 /* The name of the folder that a file is in, for free(); NULL if it has none. */
 static char *folder_of(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *folder = new_string("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    char *resolved = realpath(folder, NULL);
+    char *copy = need(strdup(path));
+    char *resolved = realpath(dirname(copy), NULL);
     char *name = resolved ? need(strdup(strrchr(resolved, '/') + 1)) : NULL;
     free(resolved);
-    free(folder);
+    free(copy);
     return name;
 }
 

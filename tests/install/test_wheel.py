@@ -1,4 +1,4 @@
-"""The three ways to install, each into a fresh virtual environment and without a package index.
+"""The four ways to install, each into a fresh virtual environment and without a package index.
 
 They share one build of English alone, which starts from the objects of the build under test.
 """
@@ -56,10 +56,10 @@ class Installs(CommandTest):
         run(sys.executable, "-m", "venv", cls.scratch / "venv")  # for its pip
         cls.pip = next(cls.scratch.glob("venv/lib/*/site-packages/pip"))
 
-    def install(self, what, status=0, **env):
+    def install(self, *what, status=0, **env):
         self.venv = self.dir / "a venv"
         run(sys.executable, "-m", "venv", "--without-pip", self.venv)
-        done = subprocess.run([self.venv / "bin/python", self.pip, "install", what], text=True,
+        done = subprocess.run([self.venv / "bin/python", self.pip, "install", *what], text=True,
                               cwd=self.source, env={**self.env, **env}, capture_output=True)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done.stderr
@@ -86,6 +86,17 @@ class Installs(CommandTest):
                 cwd=self.source, env=self.env)
         self.install(f"git+file://{self.source}")
         self.check_install()
+
+    def test_an_editable_install(self):
+        self.install("-e", ".")
+        self.assertEqual(self.installed("sayso", "speak", "-t", "2 kg"), "two kilograms\n")
+        source = self.source / "src/python/sayso/compat.py"
+        self.addCleanup(source.write_bytes, source.read_bytes())
+        source.write_text("import sayso\nprint(sayso.speak('$5'))\n")
+        self.assertEqual(self.installed("python", "-Bc", "import sayso.compat"), "five dollars\n")
+        self.file("my.sayso", "language en\nrule mine code\n match Q7\n say {cldr month 5}\n")
+        self.installed("sayso", "compile", "my.sayso", "-o", "p")
+        self.assertEqual(self.installed("sayso", "speak", "--pack", "p", "-t", "Q7"), "May\n")
 
     def test_the_wheel(self):
         run("make", "wheel", f"PYTHON={sys.executable}", cwd=self.source, env=self.env)

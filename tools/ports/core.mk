@@ -12,13 +12,13 @@ export ZIG_LOCAL_CACHE_DIR ?= $(ZIG_GLOBAL_CACHE_DIR)
 IS_WASM := $(filter wasm%,$(TARGET))
 IS_WINDOWS := $(findstring windows,$(TARGET))
 TARGET_CC = $(ZIG) cc -target $(TARGET) $(if $(IS_WASM),-msimd128 -mbulk-memory,-fPIC)
-TARGET_CFLAGS = -O2 -g0 -ffunction-sections -fdata-sections -fvisibility=hidden \
+TARGET_CFLAGS = -O2 -g0 -ffunction-sections -fdata-sections -fvisibility=hidden -ffp-contract=off \
     -DPCRE2_STATIC -DUTF8PROC_STATIC -DXML_STATIC \
     -I$(OUT)/include -I$(SOURCES)/utf8proc -I$(SOURCES)/expat/expat/lib
 
 PCRE2 := $(addprefix pcre2/src/pcre2_,auto_possess compile config context error extuni \
     find_bracket jit_compile match match_data newline ord2utf pattern_info script_run \
-    string_utils study substring tables ucd valid_utf xclass)
+    string_utils study substitute substring tables ucd valid_utf xclass)
 EXPAT := $(addprefix expat/expat/lib/,xmlparse xmlrole xmltok)
 LIBRARY_OBJECTS := $(patsubst %,$(OUT)/%.o,$(PCRE2) $(EXPAT) utf8proc/utf8proc) \
     $(OUT)/pcre2/chartables.o

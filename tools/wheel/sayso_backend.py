@@ -14,6 +14,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import tempfile
 import zipfile
@@ -32,6 +33,8 @@ Name: sayso
 Version: {VERSION}
 Summary: Text normalization for speech and NLP
 License: Apache-2.0
+Classifier: Operating System :: MacOS
+Classifier: Operating System :: Microsoft :: Windows
 Classifier: Operating System :: POSIX :: Linux
 Classifier: Topic :: Text Processing :: Linguistic
 Classifier: Typing :: Typed
@@ -56,13 +59,21 @@ def _run(*command: str) -> None:
         sys.exit(status)
 
 
-def _build(scratch: Path, tree: Path) -> None:
-    """Puts the package, with its prefix, in the tree."""
+def _make(*words: str) -> None:
     _run("tools/install-packages.sh", "--check", "wheel")
     # A newer compiler's new warning must not stop an install.
-    _run("make", "-s", "--no-print-directory", "stage-wheel", f"STAGE={scratch}", "WARNINGS=")
+    _run("make", "-s", "--no-print-directory", "WARNINGS=", *words)
+
+
+def copy_package(tree: Path) -> None:
     shutil.copytree(ROOT / "src/python/sayso", tree / "sayso", ignore=NO_CACHES)
     shutil.copy(ROOT / "src/python/_sayso_command.py", tree)
+
+
+def _build(scratch: Path, tree: Path) -> None:
+    """Puts the package, with its prefix, in the tree."""
+    _make("stage-wheel", f"STAGE={scratch}")
+    copy_package(tree)
     (scratch / "_native.abi3.so").rename(tree / "sayso/_native.abi3.so")
     for part in "bin", "share/sayso":
         shutil.copytree(scratch / "prefix" / part, tree / "sayso/_prefix" / part)
@@ -71,18 +82,17 @@ def _build(scratch: Path, tree: Path) -> None:
         tree / "sayso/_prefix/lib/libsayso.so.1")
 
 
-def _add_licences(info: Path, libraries: list[Path]) -> None:
-    folder = info / "licenses"
-    folder.mkdir()
-    shutil.copyfile(ROOT / "LICENSE", folder / "LICENSE")
+def system_licences(libraries: list[Path]) -> dict[str, Path]:
+    """Those of the system's packages that a wheel takes these libraries from."""
+    licences = {}
     includes = sayso_bundle.output("pkg-config", "--variable=includedir", "libxxhash").strip()
     for path in [*libraries, Path(includes, "xxhash.h")]:  # that header is compiled in
         found = sayso_bundle.licences(path)
         if not found:
             print(f"warning: no licence is known for {path}; add it before you pass the wheel on",
                   file=sys.stderr)
-        for name, source in found.items():
-            shutil.copyfile(source, folder / name)
+        licences |= found
+    return licences
 
 
 def _write_zip(tree: Path, record: Path, target: Path) -> None:
@@ -96,7 +106,7 @@ def _write_zip(tree: Path, record: Path, target: Path) -> None:
             def add(path: Path, content: bytes) -> None:
                 entry = zipfile.ZipInfo(str(path.relative_to(tree)))
                 entry.external_attr = (0o100755 if path.parent.name == "bin" else 0o100644) << 16
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED, 9)
 
             for path in paths:
                 content = path.read_bytes()
@@ -117,6 +127,20 @@ def prepare_metadata_for_build_wheel(metadata_directory: str,
     return info.name
 
 
+def write_wheel(tree: Path, platform: str, licences: dict[str, Path], folder: str) -> str:
+    """Makes a wheel of the tree's files, and gives its name."""
+    tag = f"cp310-abi3-{platform}"
+    info = tree / prepare_metadata_for_build_wheel(str(tree))
+    (info / "WHEEL").write_text(
+        f"Wheel-Version: 1.0\nGenerator: sayso\nRoot-Is-Purelib: false\nTag: {tag}\n")
+    (info / "licenses").mkdir()
+    for name, source in {**licences, "LICENSE": ROOT / "LICENSE"}.items():
+        shutil.copyfile(source, info / "licenses" / name)
+    wheel = Path(folder, f"{NAME}-{tag}.whl")
+    _write_zip(tree, info / "RECORD", wheel)
+    return wheel.name
+
+
 def build_wheel(wheel_directory: str, config_settings: object = None,
                 metadata_directory: str | None = None) -> str:
     with tempfile.TemporaryDirectory(prefix="sayso-") as scratch:
@@ -125,14 +149,19 @@ def build_wheel(wheel_directory: str, config_settings: object = None,
         prefix = tree / "sayso/_prefix"
         binaries = [tree / "sayso/_native.abi3.so", *prefix.glob("bin/*")]
         libraries = sayso_bundle.bundle(binaries, prefix / "lib/libsayso.so.1")
-        tag = f"cp310-abi3-{sayso_bundle.platform_tag([*binaries, *prefix.glob('lib/*')])}"
-        info = tree / prepare_metadata_for_build_wheel(str(tree))
-        (info / "WHEEL").write_text(
-            f"Wheel-Version: 1.0\nGenerator: sayso\nRoot-Is-Purelib: false\nTag: {tag}\n")
-        _add_licences(info, list(libraries.values()))
-        wheel = Path(wheel_directory, f"{NAME}-{tag}.whl")
-        _write_zip(tree, info / "RECORD", wheel)
-    return wheel.name
+        return write_wheel(tree, sayso_bundle.platform_tag([*binaries, *prefix.glob("lib/*")]),
+                           system_licences(list(libraries.values())), wheel_directory)
+
+
+def build_editable(wheel_directory: str, config_settings: object = None,
+                   metadata_directory: str | None = None) -> str:
+    """The install is a line that puts a folder of links on Python's path."""
+    build = ROOT / os.environ.get("BUILD", "build")
+    _make("editable")
+    with tempfile.TemporaryDirectory(prefix="sayso-") as tree:
+        Path(tree, "sayso.pth").write_bytes(bytes(build.resolve() / "editable") + b"\n")
+        return write_wheel(Path(tree), re.sub(r"[-.]", "_", sysconfig.get_platform()), {},
+                           wheel_directory)
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:

@@ -2,10 +2,12 @@
 #include "core/rules/scan.h"
 
 #include "core/text/ascii.h"
+#include "core/text/vec.h"
 
 #if defined(SAYSO_PORTABLE)
 #define SCANNER scan_portable
 #elif defined(__x86_64__)
+#include <cpuid.h>
 #include <immintrin.h>
 #define SCANNER (has_avx2() ? scan_vectors : scan_portable)
 #define VECTORS __attribute__((target("avx2,bmi,bmi2")))
@@ -130,10 +132,14 @@ size_t scan_portable(const pack *p, slice text, size_t pos, bool ends_line)
  * `first`. */
 #ifdef VECTORS
 #if defined(__x86_64__)
-static bool has_avx2(void)
+/* The processor is asked, since __builtin_cpu_supports() needs a runtime that zig lacks. */
+__attribute__((target("xsave"))) static bool has_avx2(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+    enum { WANTED = bit_AVX2 | bit_BMI | bit_BMI2, SYSTEM_SAVES_VECTORS = 6 };
+    unsigned r[4];
+    return __get_cpuid(1, r, r + 1, r + 2, r + 3) && (r[2] & bit_OSXSAVE) &&
+           (_xgetbv(0) & SYSTEM_SAVES_VECTORS) == SYSTEM_SAVES_VECTORS &&
+           __get_cpuid_count(7, 0, r, r + 1, r + 2, r + 3) && (r[1] & WANTED) == WANTED;
 }
 
 /* Moves those bytes to the bottom of the signed range, so one comparison does. */

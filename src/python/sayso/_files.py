@@ -61,7 +61,7 @@ def _gather_packs(original: str, copies: dict[str, str], folder: str) -> str:
     gathered = os.path.join(folder, "packs")
     os.mkdir(gathered)
     for name, copy in names.items():
-        os.symlink(copy, os.path.join(gathered, name))
+        shutil.copyfile(copy, os.path.join(gathered, name))
     return gathered
 
 

@@ -167,6 +167,19 @@ static void worker_close(worker *w)
 
 static void *work(void *context);
 
+/* macOS gives a thread half a megabyte of stack unless it is asked for more. */
+static bool start_thread(worker *w)
+{
+    enum { STACK_BYTES = 8 << 20 };
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                   pthread_create(&w->thread, &attributes, work, w) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 /* A thread is started for each block's worth of input, so a short job starts none. If the system
  * refuses one, the others do its share. */
 static void add_worker(run *r, size_t n_new_bytes)
@@ -175,7 +188,7 @@ static void add_worker(run *r, size_t n_new_bytes)
     if (r->n_workers == r->job->max_threads || r->n_read_bytes <= r->n_workers * LIMIT_BLOCK_BYTES)
         return;
     worker *w = &r->workers[r->n_workers];
-    if (worker_open(w, r, NULL) == SAYSO_OK && pthread_create(&w->thread, NULL, work, w) == 0)
+    if (worker_open(w, r, NULL) == SAYSO_OK && start_thread(w))
         r->n_workers++;
     else
         worker_close(w);

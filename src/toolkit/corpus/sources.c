@@ -9,6 +9,7 @@
 #include "toolkit/io/claims.h"
 #include "toolkit/io/file_error.h"
 #include "toolkit/io/folder.h"
+#include "toolkit/io/path.h"
 
 static sayso_status add_source(sayso_job *job, job_source source, slice text, sayso_error *error)
 {
@@ -73,7 +74,7 @@ static sayso_status add_entries(sayso_job *job, const walk *folder, sayso_error 
 static sayso_status add_entry(sayso_job *job, const walk *folder, const char *name, buf *path,
                               sayso_error *error)
 {
-    buf_printf(path, "%s%s%s", folder->path, strrchr(folder->path, 0)[-1] == '/' ? "" : "/", name);
+    buf_printf(path, "%s%s%s", folder->path, *path_name(folder->path) ? "/" : "", name);
     walk entry = {buf_string(path), .root_len = folder->root_len, .parent = folder};
     if (path->failed)
         return error_memory(error);
@@ -110,7 +111,7 @@ static sayso_status add_folder(sayso_job *job, const char *path, const struct st
                                sayso_error *error)
 {
     size_t n_before = job->sources.n;
-    size_t root_len = strlen(path) + (path[strlen(path) - 1] != '/');
+    size_t root_len = strlen(path) + (*path_name(path) != '\0');
     sayso_status status =
         add_entries(job, &(walk){path, *info, root_len, NULL, audience_of(info)}, error);
     job->n_folders++;
@@ -125,12 +126,11 @@ static sayso_status add_folder(sayso_job *job, const char *path, const struct st
 sayso_status sayso_job_add_file(sayso_job *job, const char *path, sayso_error *error)
 {
     struct stat info = {0};
-    const char *slash = strrchr(path, '/');
     job->n_operands++;
     if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &info) : stat(path, &info)) == 0 &&
         S_ISDIR(info.st_mode))
         return add_folder(job, path, &info, error);
-    return add_path(job, path, &info, slash ? (size_t)(slash + 1 - path) : 0, (audience){0}, error);
+    return add_path(job, path, &info, path_name_start(path, strlen(path)), (audience){0}, error);
 }
 
 void source_release(job_source *source)
@@ -165,8 +165,7 @@ static bool is_folder(const sayso_job *job, const char *output_path)
         return false;
     if (stat(output_path, &info) == 0)
         return S_ISDIR(info.st_mode);
-    return output_path[strlen(output_path) - 1] == '/' ||
-           (job->n_folders && !records_knows_name(output_path, true));
+    return !*path_name(output_path) || (job->n_folders && !records_knows_name(output_path, true));
 }
 
 /* With several folders among the inputs, each keeps its own name. */
@@ -179,13 +178,11 @@ static sayso_status give_target(const sayso_job *job, job_source *source, const 
                          folder);
     size_t from = source->mirror_from;
     if (job->n_folders > 1 && from > 1) {
-        const char *slash = memrchr(path, '/', from - 1);
-        size_t start = slash ? (size_t)(slash + 1 - path) : 0;
-        from = path[start] == '.' ? from : start;
+        size_t start = path_name_start(path, from - 1);
+        from = path[start] == '.' || start < path_root_len(path) ? from : start;
     }
     buf target = {0};
-    buf_printf(&target, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-               path + from);
+    buf_printf(&target, "%s%s%s", folder, *path_name(folder) ? "/" : "", path + from);
     buf_string(&target);
     source->target = target.at;
     return target.failed ? error_memory(error) : SAYSO_OK;

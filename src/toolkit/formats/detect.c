@@ -6,6 +6,7 @@
 #include "toolkit/formats/subtitles.h"
 #include "toolkit/formats/table.h"
 #include "toolkit/formats/timed_words.h"
+#include "toolkit/io/path.h"
 
 /* Each is a value of the option "format" and an extension. */
 static const struct named_format {
@@ -85,8 +86,7 @@ sayso_status records_setup_read(records_setup *setup, const sayso_options *optio
 /* "tsv" for "a/b.tsv.gz". A name without a dot is its own extension, as Kaldi's "text" is. */
 static slice extension_of(const char *path, bool *has_dot)
 {
-    const char *slash = strrchr(path, '/');
-    slice name = slice_of(slash ? slash + 1 : path);
+    slice name = slice_of(path_name(path));
     compression_of_name(&name);
     const char *dot = memrchr(name.at, '.', name.len);
     *has_dot = dot != NULL;

@@ -1,8 +1,8 @@
 /* The shell of a report page. */
 #include "toolkit/formats/html.h"
 
-HTML_EMBED(common_style, "src/toolkit/formats/page.css");
-HTML_EMBED(common_script, "src/toolkit/formats/page.js");
+EMBED(common_style, "src/toolkit/formats/page.css");
+EMBED(common_script, "src/toolkit/formats/page.js");
 
 void html_add_page(buf *out, const char *title, slice data, const char *style, const char *script)
 {

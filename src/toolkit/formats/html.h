@@ -4,12 +4,7 @@
 #define SAYSO_TOOLKIT_FORMATS_HTML_H
 
 #include "core/text/buf.h"
-
-/* Defines `name` as the text of a source file. The Makefile must list it as a prerequisite. */
-#define HTML_EMBED(name, path)                                                                     \
-    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection");       \
-    extern const char name[] /* NOLINT(bugprone-macro-parentheses) */                              \
-        __attribute__((visibility("hidden")))
+#include "toolkit/io/embed.h"
 
 /* `data` is JSON or JSON Lines. The other three are ours, and are not escaped. */
 void html_add_page(buf *out, const char *title, slice data, const char *style, const char *script);

@@ -6,6 +6,7 @@
 #include "core/text/error.h"
 #include "core/text/vec.h"
 #include "toolkit/io/folder.h"
+#include "toolkit/io/path.h"
 
 /* Divides a path into the part that exists and the names that are yet to be made, as they will be
  * once its folders are there: "new/../a" is "./a". */
@@ -13,8 +14,10 @@ static void resolve(claims *c, const char *path)
 {
     buf_clear(&c->found);
     buf_clear(&c->missing);
-    buf_add_string(&c->found, *path == '/' ? "/." : ".");
-    for (slice rest = slice_of(path), part; slice_split(&rest, '/', &part);) {
+    slice part = {path, path_root_len(path)};
+    buf_printf(&c->found, "%.*s.", (int)part.len, part.at);
+    for (const char *rest = path + part.len; *rest; rest += part.len + (rest[part.len] != '\0')) {
+        part = (slice){rest, strcspn(rest, PATH_SLASHES)};
         if (!part.len || slice_equals(part, slice_of(".")))
             continue;
         if (!c->missing.len) {

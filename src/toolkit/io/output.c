@@ -15,6 +15,7 @@
 
 #include "core/text/memory.h"
 #include "toolkit/io/file_error.h"
+#include "toolkit/io/path.h"
 
 enum { NEW_FILE_MODE = 0666, MAX_DRAFT_NAMES = 1000 };
 
@@ -27,19 +28,29 @@ static bool is_open_as(const struct stat *file, int fd)
 /* Puts the target's folder, with its slash, in the draft's name. */
 static void start_draft_name(output *out)
 {
-    const char *slash = memrchr(out->target.at, '/', out->target.len);
+    size_t folder_len = path_name_start(out->target.at, out->target.len);
     buf_clear(&out->draft);
-    if (slash)
-        buf_add(&out->draft, out->target.at, (size_t)(slash + 1 - out->target.at));
+    if (folder_len)
+        buf_add(&out->draft, out->target.at, folder_len);
     else
         buf_add_string(&out->draft, "./");
+}
+
+static bool link_draft(const output *out, const char *name)
+{
+#ifdef O_TMPFILE
+    char self[64];
+    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", out->fd);
+    return linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+#else
+    (void)out, (void)name;
+    return false;
+#endif
 }
 
 /* Creates the draft under a name that is free, or gives such a name to one that is open. */
 static sayso_status name_draft(output *out, sayso_error *error)
 {
-    char self[64];
-    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", out->fd);
     int cause = EEXIST;
     for (int i = 0; cause == EEXIST && i < MAX_DRAFT_NAMES; i++) {
         start_draft_name(out);
@@ -48,7 +59,7 @@ static sayso_status name_draft(output *out, sayso_error *error)
             break;
         const char *name = buf_string(&out->draft);
         if (out->owns_fd) {
-            if (linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
+            if (link_draft(out, name))
                 return SAYSO_OK;
         } else if ((out->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, out->mode)) >=
                    0) {
@@ -107,6 +118,7 @@ sayso_status output_open(output *out, destination to, sayso_error *error)
     if (exists && (access(path, W_OK) != 0 || !realpath(path, resolved)))
         return file_error(error, "write", path, errno);
     buf_add_string(&out->target, exists ? resolved : path);
+    buf_string(&out->target);
     sayso_status status = out->target.failed ? error_memory(error)
                                              : open_draft(out, exists ? old.st_mode : NEW_FILE_MODE,
                                                           to.audience, error);
@@ -157,7 +169,8 @@ sayso_status output_make_folders(destination to, sayso_error *error)
     char *folder = mem_string(to.path);
     sayso_status status = folder ? SAYSO_OK : error_memory(error);
     mode_t mode = audience_permits(to.audience, *to.path == '/' ? "/" : ".");
-    for (char *slash = folder; status == SAYSO_OK && (slash = strchr(slash + 1, '/'));) {
+    char *slash = folder ? folder + path_root_len(folder) : NULL;
+    for (; status == SAYSO_OK && (slash = strpbrk(slash, PATH_SLASHES)); slash++) {
         *slash = '\0';
         if (access(folder, F_OK) != 0 && mkdir(folder, mode) != 0 && errno != EEXIST)
             status = file_error(error, "make", folder, errno);

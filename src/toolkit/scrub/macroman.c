@@ -2,7 +2,6 @@
  * letters, so "l’été" spells valid UTF-8 too: only what right text would not have is mended. */
 #include "toolkit/scrub/macroman.h"
 
-#include <uchar.h>
 #include <utf8proc.h>
 
 #include "core/text/utf8.h"
@@ -11,12 +10,12 @@
 enum { MAX_RUN_CHARS = 24, EVIDENCE_BYTES = 200, FIRST_TRAIL = 0x80, FIRST_LEAD = 0xC2 };
 
 /* What the bytes that go on with a character of UTF-8, and those that start one, are taken for. */
-static const char16_t trails[] =
+static const uint16_t trails[] =
     u"ÄÅÇÉÑÖÜáàâäãåçéèêëíìîïñóòôöõúùûü†°¢£§•¶ß®©™´¨≠ÆØ∞±≤≥¥µ∂∑∏π∫ªºΩæø";
-static const char16_t leads[] = u"¬√ƒ≈∆«»…\u00A0ÀÃÕŒœ–—“”‘’÷◊ÿŸ⁄€‹›ﬁﬂ‡·‚„‰ÂÊÁËÈÍÎÏÌÓÔ\uF8FF";
+static const uint16_t leads[] = u"¬√ƒ≈∆«»…\u00A0ÀÃÕŒœ–—“”‘’÷◊ÿŸ⁄€‹›ﬁﬂ‡·‚„‰ÂÊÁËÈÍÎÏÌÓÔ\uF8FF";
 
 /* The place of a character among some, or -1. */
-static int place_in(const char16_t *characters, int32_t c)
+static int place_in(const uint16_t *characters, int32_t c)
 {
     for (int i = 0; c >= 0x80 && characters[i]; i++)
         if (characters[i] == c)
@@ -24,7 +23,7 @@ static int place_in(const char16_t *characters, int32_t c)
     return -1;
 }
 
-static bool is_in(const char16_t *characters, int32_t c)
+static bool is_in(const uint16_t *characters, int32_t c)
 {
     return place_in(characters, c) >= 0;
 }

@@ -6,8 +6,8 @@
 #include "toolkit/corpus/report/stats.h"
 #include "toolkit/formats/html.h"
 
-HTML_EMBED(corpus_style, "src/toolkit/corpus/report/page.css");
-HTML_EMBED(corpus_script, "src/toolkit/corpus/report/page.js");
+EMBED(corpus_style, "src/toolkit/corpus/report/page.css");
+EMBED(corpus_script, "src/toolkit/corpus/report/page.js");
 
 /* The name and script of each character, in the order in which the report lists them. */
 static void add_names(json_writer *j, const stats *s)

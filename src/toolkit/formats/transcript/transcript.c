@@ -12,6 +12,7 @@
 #include "toolkit/io/compression.h"
 #include "toolkit/io/file_error.h"
 #include "toolkit/io/folder.h"
+#include "toolkit/io/path.h"
 
 static const struct line_format {
     const record_format *records;
@@ -156,10 +157,9 @@ static sayso_status read_records(transcript *t, const struct line_format *format
 static sayso_status read_file(transcript *t, transcript_role role, const sayso_options *options,
                               sayso_error *error)
 {
-    const char *slash = strrchr(t->name.at, '/');
     const char *given = sayso_options_get(options, "format");
     slice name;
-    slice stem = stem_of(slash ? slash + 1 : t->name.at, &name);
+    slice stem = stem_of(path_name(t->name.at), &name);
     name = given ? slice_of(given) : name;
     const struct line_format *format = find_line_format(name);
     bool is_whisper = slice_equals(name, slice_of("whisper"));

@@ -237,8 +237,8 @@ void report_add_utterances(const sayso_evaluation *e, buf *out)
     buf_free(&id);
 }
 
-HTML_EMBED(score_style, "src/toolkit/score/report/page.css");
-HTML_EMBED(score_script, "src/toolkit/score/report/page.js");
+EMBED(score_style, "src/toolkit/score/report/page.css");
+EMBED(score_script, "src/toolkit/score/report/page.js");
 
 /* The page's data is the report, a line of what only the page needs, and the utterances. */
 void report_add_html(const sayso_evaluation *e, buf *out)
