@@ -33,7 +33,7 @@ int main(int argc, char **argv)
         PUSH(rows, format("%.*s\t%s\n", (int)request.len, request.at,
                           (const char *)g.cldr_names.entries[i].pointer));
     }
-    if (!rows.n || is_text(g.coverage, "basic"))
+    if (!rows.n || !g.coverage || is_text(g.coverage, "basic"))
         return 0;
     qsort((void *)rows.at, rows.n, sizeof *rows.at, by_bytes);
     const char *path = format("data/cldr/%s.tsv", g.tag);

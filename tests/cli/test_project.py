@@ -28,7 +28,7 @@ def place_of(path):
 
 def may_use(user, used):
     if user[0] == "systems":
-        return used == ("toolkit", "io")
+        return used[0] == ".." or used == ("toolkit", "io")
     if user[0] in USERS_OF_THE_HEADER or used[0] in USERS_OF_THE_HEADER:
         return used[0] == user[0]
     return ORDER.index(used) <= ORDER.index(user)

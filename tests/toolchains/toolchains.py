@@ -1,5 +1,6 @@
 """English and German, built by another compiler on conda-forge's newest ICU and OpenFst."""
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class Toolchain:
         return self.output("-p", ".comment", self.build / file, program="readelf")
 
     def test_the_examples(self):
-        files = [*ROOT.glob("lang/en/*examples.tsv"), *ROOT.glob("lang/de/*examples.tsv")]
+        """But for those of a region, which is not built."""
+        files = [self.file(f"{tag}/{path.name}", re.sub(rb".*lang=.*", b"", path.read_bytes()))
+                 for tag in ("en", "de") for path in ROOT.glob(f"lang/{tag}/*examples.tsv")]
         self.assertRegex(self.output("test", *files, program=self.sayso),
                          r"\A\d{3,} passed, 0 failed\n\Z")

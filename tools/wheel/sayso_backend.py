@@ -84,7 +84,7 @@ def _build(scratch: Path, tree: Path) -> None:
 
 def system_licences(libraries: list[Path]) -> dict[str, Path]:
     """Those of the system's packages that a wheel takes these libraries from."""
-    licences = {}
+    licences: dict[str, Path] = {}
     includes = sayso_bundle.output("pkg-config", "--variable=includedir", "libxxhash").strip()
     for path in [*libraries, Path(includes, "xxhash.h")]:  # that header is compiled in
         found = sayso_bundle.licences(path)
