@@ -108,9 +108,10 @@ def report(sayso: str, rows: list[dict[str, str]], names: list[str]) -> None:
             system, = json.loads(run([
                 sayso, "score", "--json", "--metrics", "wer,entities", "--by", "kind", "--field",
                 "text", "--hyp-field", f"{name} heard", str(path)]))["systems"]
+            groups = sorted((group["name"], group) for group in system["groups"])
             print(f"{name:6}", *(
                 f"{kind} {part['right_entities']}/{part['all_entities']} {part['entities']:.1f}%  "
-                for kind, part in [*sorted(system["groups"].items()), ("all", system)]),
+                for kind, part in [*groups, ("all", system)]),
                 f"WER {system['wer']:.1f}%")
 
 
