@@ -460,6 +460,27 @@ static void a_run_too_long_to_divide_stays_as_words(void **state)
     runner_free(write);
 }
 
+/* The listener learns a move with one kind of text after a word, and meets another kind later. */
+static void earlier_text_changes_nothing(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"twenty five dollars", "$25"},
+                                           {"twenty   five  dollars", "$25"},
+                                           {"twenty fiver", "20 fiver"},
+                                           {"twenty fiv", "20 fiv"},
+                                           {"twenty-five, twenty", "25, 20"},
+                                           {"sixty\u00e9 sixty\u00bb", "sixty\u00e9 60\u00bb"},
+                                           {"sixty\u00bb sixty\u00e9", "60\u00bb sixty\u00e9"}};
+    for (size_t first = 0; first < COUNT_OF(cases); first++) {
+        runner write = runner_new("write", options_of("lang", "en", NULL));
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            const char *const *pair = cases[(first + i) % COUNT_OF(cases)];
+            assert_slice_equal(runner_run(write, slice_of(pair[0])), slice_of(pair[1]));
+        }
+        runner_free(write);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -467,6 +488,7 @@ int main(void)
         cmocka_unit_test(runs_are_divided_alike_in_any_chunking),
         cmocka_unit_test(every_mode_streams_as_it_writes),
         cmocka_unit_test(an_address_is_heard_again_after_words_too_long_for_one),
+        cmocka_unit_test(earlier_text_changes_nothing),
         cmocka_unit_test(a_stream_holds_back_a_few_words),
         cmocka_unit_test(a_run_too_long_to_divide_stays_as_words),
     };

@@ -265,6 +265,17 @@ bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t po
                               : is_beside(m, shape, PACK_LEFT, pos, len);
 }
 
+bool shape_may_precede(shape_matcher *m, uint32_t shape, slice ending)
+{
+    shape_sets *sets = &m->others;
+    shape_set set =
+        shape_sets_begin(sets, m->pack) ? shape_sets_move(sets, 0, SET_ON_SHAPE, shape) : 0;
+    while (ending.len && set >> SET_FLAG_BITS && !(set & (SET_ACCEPTS | SET_LOOKS_UP)))
+        set = move_on(sets, set, PACK_LEFT, (unsigned char)ending.at[--ending.len]);
+    m->failed |= sets->failed;
+    return set != 0;
+}
+
 /* Either `rule` or `class_name`, if it is given, says which rules count. */
 static bool is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule,
                      const char *class_name)

@@ -40,6 +40,9 @@ uint64_t shape_sift(shape_matcher *m, shape_set sieve, pack_side side, size_t po
  * the shortest such match. */
 bool shape_is_beside(shape_matcher *m, uint32_t shape, pack_side side, size_t pos, size_t *len);
 
+/* False if a shape cannot match leftwards from the end of any line that ends with this ASCII. */
+bool shape_may_precede(shape_matcher *m, uint32_t shape, slice ending);
+
 /* Whether a shape matches all of some other text, for this rule or, given PACK_NONE, for any. */
 bool shape_is_whole(shape_matcher *m, uint32_t shape, slice text, uint32_t rule);
 

@@ -2,8 +2,6 @@
  * succeed, so the walk seldom goes far down a wrong path. */
 #include "core/rules/walk.h"
 
-#include "core/text/ascii.h"
-
 #define INLINE static inline __attribute__((always_inline))
 
 /* Most walks end within this many steps, and would only be slowed by remembering their way. */
@@ -66,59 +64,23 @@ static bool is_first_visit(walker *w, walk_mark mark)
     return true;
 }
 
-bool walk_pass_break(const pack *p, slice words, size_t *pos)
-{
-    if (*pos < words.len && words.at[*pos] == ' ') {
-        while (*pos < words.len && words.at[*pos] == ' ')
-            ++*pos;
-        return true;
-    }
-    return *pos == words.len ||
-           (!utf8_is_trail(words.at[*pos]) && !pack_inside_word(p, words, *pos));
-}
-
-INLINE bool takes_text(const pack *p, const pack_arc *arc, slice input, bool heard, size_t *pos)
+INLINE bool takes_text(const pack *p, const pack_arc *arc, slice input, size_t *pos)
 {
     const char *text = p->strings + arc->text;
-    for (unsigned i = 0; i < arc->n_in; i++) {
-        if (heard && text[i] == ' ') {
-            if (*pos + 1 < input.len && input.at[*pos] == ' ' && input.at[*pos + 1] != ' ')
-                ++*pos;
-            else if (!walk_pass_break(p, input, pos))
-                return false;
-        } else if (*pos == input.len || input.at[(*pos)++] != text[i]) {
+    for (unsigned i = 0; i < arc->n_in; i++)
+        if (*pos == input.len || input.at[(*pos)++] != text[i])
             return false;
-        }
-    }
     return true;
 }
 
-/* The first of a state's arcs that does not ask for another byte. */
-INLINE const pack_arc *first_arc(const pack *p, const pack_state *state, unsigned byte)
-{
-    const char *highs = p->arc_highs + state->first_arc;
-    size_t i = 0;
-    for (size_t n = 8; n == 8 && i < state->n_ranged; i += n)
-        n = ascii_count_below(ascii_load(highs + i), byte);
-    const pack_arc *arcs = p->arcs + state->first_arc;
-    return i < state->n_ranged && arcs[i].low <= byte ? arcs + i : arcs + state->n_ranged;
-}
-
-/* The arc to try after one that was tried on this byte. */
-INLINE const pack_arc *arc_after(const pack_arc *arc, const pack_arc *unranged, unsigned byte)
-{
-    return ++arc < unranged && arc->low > byte ? unranged : arc;
-}
-
 /* Moves *pos, if an arc can be taken and leads somewhere. */
-INLINE bool takes_arc(const pack *p, const pack_arc *arc, slice input, unsigned byte, bool heard,
-                      size_t *pos, const feature_set *features)
+INLINE bool takes_arc(const pack *p, const pack_arc *arc, slice input, unsigned byte, size_t *pos,
+                      const feature_set *features)
 {
     if (arc->high && (byte < arc->low || byte > arc->high || !byte))
         return false;
     *pos += arc->high > 0;
-    return takes_text(p, arc, input, heard, pos) &&
-           walk_is_viable(&p->states[arc->next], input, *pos) &&
+    return takes_text(p, arc, input, pos) && walk_is_viable(&p->states[arc->next], input, *pos) &&
            (!arc->op || pack_possible(p, pack_apply(p, arc->op, *features)));
 }
 
@@ -140,9 +102,10 @@ INLINE unsigned byte_at(slice input, size_t pos)
     return pos < input.len ? (unsigned char)input.at[pos] : 0;
 }
 
-INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, feature_set features,
-                 walk_visitor *visit, void *context)
+bool walk_written(walker *w, uint32_t map, slice input, feature_set features, walk_visitor *visit,
+                  void *context)
 {
+    size_t pos = 0;
     const pack *p = w->pack;
     const pack_state *state = &p->states[map];
     if (!walk_is_viable(state, input, pos) || !pack_possible(p, features))
@@ -152,18 +115,15 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
     uint32_t id = ++w->n_walks;
     uint32_t marking_from = w->n_steps + STEPS_BEFORE_MARKING;
     unsigned byte = byte_at(input, pos);
-    const pack_arc *arc = first_arc(p, state, byte);
+    const pack_arc *arc = walk_first_arc(p, state, byte);
     while (walker_spend(w)) {
         const pack_arc *unranged = p->arcs + state->first_arc + state->n_ranged;
         const pack_arc *end = p->arcs + state->first_arc + state->n_arcs;
-        bool may_end = state->is_final & (heard | (pos == input.len));
+        bool may_end = state->is_final & (pos == input.len);
         size_t next_pos = 0;
-        for (; arc < end; arc = arc_after(arc, unranged, byte)) {
+        for (; arc < end; arc = walk_arc_after(arc, unranged, byte)) {
             next_pos = pos;
-            bool takes = takes_arc(p, arc, input, byte, heard, &next_pos, &features);
-            if (heard)
-                walker_reach(w, next_pos);
-            if (takes)
+            if (takes_arc(p, arc, input, byte, &next_pos, &features))
                 break;
         }
         if (arc == end) {
@@ -181,7 +141,7 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
             w->out.len = back->out_len;
             continue;
         }
-        const pack_arc *other = arc_after(arc, unranged, byte);
+        const pack_arc *other = walk_arc_after(arc, unranged, byte);
         if (w->n_steps > marking_from &&
             !is_first_visit(w, (walk_mark){pack_apply(p, arc->op, features), id, arc->next,
                                            (uint32_t)next_pos})) {
@@ -200,23 +160,11 @@ INLINE bool walk(walker *w, uint32_t map, slice input, size_t pos, bool heard, f
             features = pack_apply(p, arc->op, features);
         state = &p->states[arc->next];
         byte = byte_at(input, pos = next_pos);
-        arc = first_arc(p, state, byte);
+        arc = walk_first_arc(p, state, byte);
     }
     w->stack.n = base;
     w->out.len = out_start;
     return false;
-}
-
-bool walk_written(walker *w, uint32_t map, slice input, feature_set features, walk_visitor *visit,
-                  void *context)
-{
-    return walk(w, map, input, 0, false, features, visit, context);
-}
-
-bool walk_heard(walker *w, uint32_t map, slice words, size_t pos, feature_set features,
-                walk_visitor *visit, void *context)
-{
-    return walk(w, map, words, pos, true, features, visit, context);
 }
 
 void walker_free(walker *w)

@@ -3,6 +3,7 @@
 #define SAYSO_CORE_RULES_WALK_H
 
 #include "core/pack/pack.h"
+#include "core/text/ascii.h"
 #include "core/text/vec.h"
 
 typedef struct walk_frame {
@@ -28,7 +29,7 @@ typedef struct walker {
     VEC(walk_mark) marks; /* a hash set of where long walks have been */
     size_t n_marked;
     uint32_t n_walks, n_steps;
-    size_t furthest;  /* place in the words to which a heard walk has come, if only to look */
+    size_t furthest;  /* place in the words to which the listener has come, if only to look */
     walk_memo *memos; /* for walk_first() and walk_once() */
     const pack_header *memos_of; /* the pack that they hold for */
 } walker;
@@ -56,14 +57,23 @@ typedef bool walk_job(walker *w, const void *context, feature_set *features);
 bool walk_once(walker *w, uint32_t rule, slice input, feature_set features, walk_job *job,
                const void *context);
 
-/* Like walk_written(), for a map that reads backwards. It visits the paths that take any start of
- * the words at pos, and a space in the map stands for any break between words. */
-bool walk_heard(walker *w, uint32_t map, slice words, size_t pos, feature_set features,
-                walk_visitor *visit, void *context);
+/* The first of a state's arcs that does not ask for another byte. */
+static inline const pack_arc *walk_first_arc(const pack *p, const pack_state *state, unsigned byte)
+{
+    const char *highs = p->arc_highs + state->first_arc;
+    size_t i = 0;
+    for (size_t n = 8; n == 8 && i < state->n_ranged; i += n)
+        n = ascii_count_below(ascii_load(highs + i), byte);
+    const pack_arc *arcs = p->arcs + state->first_arc;
+    return i < state->n_ranged && arcs[i].low <= byte ? arcs + i : arcs + state->n_ranged;
+}
 
-/* Moves *pos past a break between words, which is empty beside punctuation or another break.
- * False inside a word. */
-bool walk_pass_break(const pack *p, slice words, size_t *pos);
+/* The arc to try after one that was tried on this byte. */
+static inline const pack_arc *walk_arc_after(const pack_arc *arc, const pack_arc *unranged,
+                                             unsigned byte)
+{
+    return ++arc < unranged && arc->low > byte ? unranged : arc;
+}
 
 /* False if no path from a state can take the input from pos on. */
 static inline bool walk_is_viable(const pack_state *state, slice input, size_t pos)

@@ -257,6 +257,11 @@ enum {
     LIMIT_PARSE_VALUE_BYTES = 160,
     LIMIT_PARSE_VALUES_BYTES = 64 << 20,
 
+    /* The moves of its automaton that a thread of `write` keeps, and their links, endings and bytes
+     * of output. Past either it starts anew, so that it holds about 20 MB at most. */
+    LIMIT_LISTENER_MOVES = 64 * 1024,
+    LIMIT_LISTENER_PARTS = 384 * 1024,
+
     /* Arcs that the walker may follow for one span, in any direction. */
     LIMIT_WALK_STEPS = 2000000
 };

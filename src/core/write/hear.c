@@ -53,8 +53,15 @@ static void make_words(const pack *p, slice text, char *words)
 }
 
 /* False if memory ran out. */
-static bool learn_language(hearer *h, const pack *p)
+static bool learn_language(hearer *h, const language *lang)
 {
+    const pack *p = &lang->pack;
+    memset(h->ending_numbers, 0, sizeof h->ending_numbers);
+    h->plans.n = h->after_endings.n = 0;
+    for (uint32_t i = 0; i < p->counts[PACK_RULES]; i++)
+        if (!VEC_PUSH(h->plans, hear_plan(lang, &p->rules[i])))
+            return false;
+    listener_free(&h->listener);
     h->asked.n = 0;
     for (uint32_t i = 0; h->modes && i < p->counts[PACK_RULES]; i++)
         if (p->rules[i].flags & h->modes && !VEC_PUSH(h->asked, &p->rules[i]))
@@ -76,7 +83,7 @@ static slice without_last_hyphen(slice text, bool final)
 void hearer_begin(hearer *h, const language *lang, slice text, bool final)
 {
     const pack *p = &lang->pack;
-    h->lang = h->lang == lang || learn_language(h, p) ? lang : NULL;
+    h->lang = h->lang == lang || learn_language(h, lang) ? lang : NULL;
     text = without_last_hyphen(text, final);
     h->shapes.pack = p;
     h->shapes.text = text;
@@ -109,9 +116,6 @@ void hearer_begin(hearer *h, const language *lang, slice text, bool final)
 static bool may_have_needed_word(hearer *h, const pack_rule *rule, size_t pos)
 {
     const pack *p = &h->lang->pack;
-    h->is_trial = false;
-    if (!rule->needed_word)
-        return true;
     const char *word = pack_string(p, rule->needed_word);
     heard_need *need = &h->needs.at[rule - p->rules];
     if (need->at <= pos || need->from > pos)
@@ -149,16 +153,33 @@ static inline const pack_word *take_word(const pack *p, slice words, size_t *pos
 {
     size_t start = *pos;
     uint64_t head = ascii_load(words.at + start);
-    *pos = skip_letters(p, words, start + ascii_count_small(head));
+    size_t n_small = ascii_count_small(head);
+    *pos = start + n_small;
+    if (words.at[*pos] != ' ')
+        *pos = skip_letters(p, words, *pos);
     if (*pos == start)
         utf8_next(words.at, pos); /* an unspaced letter */
     return entry_of(p, head, *pos - start);
 }
 
-static void add_rules(pack_rule_set *all, const pack_rule_set *some)
+/* The loops here are written out, so that any compiler keeps a set in registers. */
+_Static_assert(PACK_RULE_SET_WORDS == 4, "every word of a set is listed");
+
+static inline pack_rule_set either(pack_rule_set a, pack_rule_set b)
 {
-    for (size_t i = 0; i < PACK_RULE_SET_WORDS; i++)
-        all->bits[i] |= some->bits[i];
+    return (pack_rule_set){{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1], a.bits[2] | b.bits[2],
+                            a.bits[3] | b.bits[3]}};
+}
+
+static inline pack_rule_set both(pack_rule_set a, pack_rule_set b)
+{
+    return (pack_rule_set){{a.bits[0] & b.bits[0], a.bits[1] & b.bits[1], a.bits[2] & b.bits[2],
+                            a.bits[3] & b.bits[3]}};
+}
+
+static inline bool is_empty(pack_rule_set a)
+{
+    return !(a.bits[0] | a.bits[1] | a.bits[2] | a.bits[3]);
 }
 
 /* Where a span may end inside a word, every start of the word counts as the word does. */
@@ -173,51 +194,57 @@ static pack_word look_up(const hearer *h, size_t start, size_t *end)
         if (utf8_is_trail(h->words.at[start + len]))
             continue;
         const pack_word *part = entry_of(p, head, len);
-        add_rules(&word.starts, &part->starts);
-        add_rules(&word.alone, &part->alone);
-        add_rules(&word.follows, &part->follows);
-        add_rules(&word.unlocks, &part->unlocks);
+        word.starts = either(word.starts, part->starts);
+        word.alone = either(word.alone, part->alone);
+        word.follows = either(word.follows, part->follows);
+        word.unlocks = either(word.unlocks, part->unlocks);
     }
     return word;
-}
-
-static bool is_empty(const pack_rule_set *rules)
-{
-    uint64_t any = 0;
-    for (size_t i = 0; i < PACK_RULE_SET_WORDS; i++)
-        any |= rules->bits[i];
-    return !any;
 }
 
 /* Leaves each word of the batch the rules that can take it and the next, and whose needed words
  * follow in its line. That is judged by blocks as long as a span, so it looks one or two ahead. */
 static void choose_rules(hearer *h)
 {
-    const char *words = h->words.at;
-    pack_rule_set in_block = {0}, in_next_block = {0}, with_next = {0};
-    size_t block = SIZE_MAX;
-    size_t line_start = SIZE_MAX;
-    for (heard_word *w = h->batch.at + h->batch.n; w-- > h->batch.at;) {
-        if (w->start < line_start) {
-            const char *first = words + h->batch.at[0].start;
-            const char *line_break =
-                slice_find_last((slice){first, (size_t)(words + w->start - first)}, '\n');
-            line_start = line_break ? (size_t)(line_break - words) : 0;
-            in_block = in_next_block = with_next = (pack_rule_set){0};
-        }
-        if (w->start / LIMIT_SPAN_BYTES != block) {
-            block = w->start / LIMIT_SPAN_BYTES;
+    pack_rule_set in_block = {0}, in_next_block = {0};
+    const pack_rule_set none = {0};
+    const pack_rule_set *with_next = &none;
+    size_t block_start = SIZE_MAX;
+    for (heard_word *first = h->batch.at, *w = first + h->batch.n; w-- > first;) {
+        if (w->start < block_start) {
+            block_start = w->start - w->start % LIMIT_SPAN_BYTES;
             in_next_block = in_block;
-            in_block = (pack_rule_set){0};
+            in_block = none;
         }
-        const pack_word word = *w->entry;
-        for (size_t i = 0; i < PACK_RULE_SET_WORDS; i++) {
-            in_block.bits[i] |= word.unlocks.bits[i];
-            w->rules.bits[i] = (word.alone.bits[i] | (word.starts.bits[i] & with_next.bits[i])) &
-                               (in_block.bits[i] | in_next_block.bits[i]);
+        const pack_word *word = w->entry;
+        in_block = either(in_block, word->unlocks);
+        w->rules = both(either(word->alone, both(word->starts, *with_next)),
+                        either(in_block, in_next_block));
+        w->has_rules = !is_empty(w->rules);
+        with_next = &word->follows;
+        if (w->starts_line) {
+            in_block = in_next_block = none;
+            with_next = &none;
         }
-        with_next = word.follows;
     }
+}
+
+/* Lists the words that start from pos to before `end`, and gives their number. */
+static size_t list_words(const pack *p, slice words, size_t pos, size_t end, heard_word *first)
+{
+    heard_word *w = first;
+    for (size_t line_end = 0; pos < end; w++) {
+        if ((unsigned)(words.at[pos] - 'a') >= 26 && (pos = skip_to_word(p, words, pos)) >= end)
+            break;
+        w->start = pos;
+        if ((w->starts_line = pos >= line_end)) {
+            const char *line_break = memchr(words.at + pos, '\n', end - pos);
+            line_end = line_break ? (size_t)(line_break - words.at) : end;
+        }
+        w->entry = take_word(p, words, &pos);
+        pos += words.at[pos] == ' ';
+    }
+    return (size_t)(w - first);
 }
 
 /* Lists the next words, each with its rules. */
@@ -229,14 +256,9 @@ static bool read_batch(hearer *h, size_t pos)
     if (!VEC_RESERVE(h->batch, BATCH_BYTES + LIMIT_SPAN_BYTES) ||
         (h->lang->has_write_joins && !VEC_RESERVE(h->joined, BATCH_BYTES + LIMIT_SPAN_BYTES)))
         return false;
-    size_t n = 0;
     h->batch_end = pos + BATCH_BYTES;
-    while ((pos = skip_to_word(p, words, pos)) < words.len &&
-           pos < h->batch_end + LIMIT_SPAN_BYTES) {
-        h->batch.at[n].start = pos;
-        h->batch.at[n++].entry = take_word(p, words, &pos);
-        pos += words.at[pos] == ' ';
-    }
+    size_t end = h->batch_end + LIMIT_SPAN_BYTES;
+    size_t n = list_words(p, words, pos, end < words.len ? end : words.len, h->batch.at);
     for (size_t i = 0; h->lang->has_write_joins && i < n; i++) {
         h->joined.at[i] = look_up(h, h->batch.at[i].start, &pos);
         h->batch.at[i].entry = &h->joined.at[i];
@@ -244,8 +266,11 @@ static bool read_batch(hearer *h, size_t pos)
     h->batch.n = n;
     h->batch_at = 0;
     choose_rules(h);
-    for (; n && h->batch.at[n - 1].start >= h->in_sight; n--) /* any word may yet follow these */
-        h->batch.at[n - 1].rules = h->batch.at[n - 1].entry->starts;
+    for (; n && h->batch.at[n - 1].start >= h->in_sight; n--) { /* any word may yet follow these */
+        heard_word *w = &h->batch.at[n - 1];
+        w->rules = w->entry->starts;
+        w->has_rules = !is_empty(w->rules) || w->start >= h->last_word;
+    }
     return true;
 }
 
@@ -256,8 +281,8 @@ static size_t begin_place(hearer *h, size_t pos, size_t limit)
         memset(h->calls, 0, sizeof h->calls);
         h->stamp = 1;
     }
-    h->values.n = 0;
-    buf_clear(&h->texts);
+    h->values.list.n = 0;
+    buf_clear(&h->values.texts);
     walker_begin(&h->walker, &h->lang->pack);
     limit = limit - pos > LIMIT_SPAN_BYTES ? pos + LIMIT_SPAN_BYTES : limit;
     while (limit < h->words.len && utf8_is_trail(h->words.at[limit]))
@@ -274,6 +299,31 @@ static pack_rule_set rules_at(const hearer *h, size_t pos)
         if (h->batch.at[i].start == pos)
             return h->batch.at[i].rules;
     return (pack_rule_set){0};
+}
+
+/* Without the rules whose `write-after` the last two letters of the word before rule out. */
+static pack_rule_set narrow_by_word_before(hearer *h, pack_rule_set rules, size_t pos)
+{
+    if (pos < 3 || is_empty(rules))
+        return rules;
+    slice ending = {h->shapes.text.at + pos - 3, 3};
+    unsigned first = (unsigned)(ending.at[0] - 'a');
+    unsigned second = (unsigned)(ending.at[1] - 'a');
+    if (first >= 26 || second >= 26 || ending.at[2] != ' ')
+        return rules;
+    uint16_t *number = &h->ending_numbers[first][second];
+    if (!*number) {
+        const pack *p = &h->lang->pack;
+        pack_rule_set may_follow = {0};
+        for (uint32_t i = 0; i < p->info->write_order.n; i++)
+            if (hear_may_follow(h, &p->rules[p->lists[p->info->write_order.first + i]], ending))
+                may_follow.bits[i / 64 % PACK_RULE_SET_WORDS] |= (uint64_t)1 << i % 64;
+        h->shapes.failed = h->shapes.failed || !VEC_PUSH(h->after_endings, may_follow);
+        if (h->shapes.failed)
+            return rules;
+        *number = (uint16_t)h->after_endings.n;
+    }
+    return both(rules, h->after_endings.at[*number - 1]);
 }
 
 /* "Four" is a word of "four hundred", but the excepted "eleven million" is not one. */
@@ -303,17 +353,17 @@ static inline sayso_status try_rule(hearer *h, const pack_rule *rule, attempt *a
 {
     const pack *p = &h->lang->pack;
     size_t start = h->origin + a->pos;
-    bool may_tangle =
-        rule->needed_word || rule->flags & PACK_MODES & ~(PACK_MODE_FILLERS | PACK_MODE_DICTATION);
-    if ((may_tangle && start > h->past.tangle_start && start < h->past.tangle_end) ||
-        !may_have_needed_word(h, rule, a->pos) ||
-        (rule->writing.style &&
-         !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
+    const heard_plan *plan = &h->plans.at[rule - p->rules];
+    bool may_tangle = plan->may_tangle;
+    h->is_trial = false;
+    if (!plan->fits_style ||
+        (may_tangle && start > h->past.tangle_start && start < h->past.tangle_end) ||
+        (rule->needed_word && !may_have_needed_word(h, rule, a->pos)))
         return SAYSO_OK;
     if (!a->has_begun)
         a->limit = begin_place(h, a->pos, a->limit);
     a->has_begun = true;
-    sayso_status status = hear_rule(h, rule, a->pos, a->limit);
+    sayso_status status = hear_rule(h, rule, plan, a->pos, a->limit);
     if (may_tangle && h->walker.furthest > LIMIT_TANGLE_BYTES) {
         h->past.tangle_start = start;
         h->past.tangle_end = start + h->walker.furthest;
@@ -345,7 +395,8 @@ sayso_status hear_place(hearer *h, size_t pos, size_t limit, bool all_ends, says
         status = try_rule(h, h->asked.at[i], &a, error);
     if (h->modes == PACK_MODE_FILLERS || has_heard_command(h))
         return status;
-    pack_rule_set rules = rules_at(h, pos);
+    pack_rule_set rules = narrow_by_word_before(h, rules_at(h, pos), pos);
+    h->defers_pieces = !all_ends;
     for (uint32_t base = 0; base < order.n; base += 64) {
         for (uint64_t rest = rules.bits[base / 64 % PACK_RULE_SET_WORDS]; rest; rest &= rest - 1) {
             uint32_t i = base + (uint32_t)__builtin_ctzll(rest);
@@ -354,6 +405,13 @@ sayso_status hear_place(hearer *h, size_t pos, size_t limit, bool all_ends, says
             status = try_rule(h, &p->rules[p->lists[order.first + i]], &a, error);
         }
     }
+    h->defers_pieces = false;
+    const pack_rule *rule = p->rules;
+    if (h->parses.n && status == SAYSO_OK && (status = hear_deferred(h, &rule)) != SAYSO_OK)
+        status = classifier_report(p, rule, status, error);
+    h->parses.n = 0;
+    if (h->shapes.failed)
+        return error_memory(error);
     if (h->pieces.n > h->place_first + 1)
         drop_long_exception(h);
     return status;
@@ -379,6 +437,18 @@ static sayso_status hear_or_wait(hearer *h, size_t *pos, bool *must_wait, sayso_
     }
     h->run_end = *pos;
     return status;
+}
+
+/* Moves on in the batch to a word at which something may start, or else to its last word. */
+static const heard_word *pass_idle_words(hearer *h, size_t pos)
+{
+    const heard_word *w = &h->batch.at[h->batch_at];
+    const heard_word *last = &h->batch.at[h->batch.n - 1];
+    size_t end = h->asked.n ? 0 : h->stop < h->batch_end ? h->stop : h->batch_end;
+    while (w < last && w->start < end && (!w->has_rules || w->start < pos))
+        w++;
+    h->batch_at = (size_t)(w - h->batch.at);
+    return w;
 }
 
 sayso_status hearer_next(hearer *h, size_t pos, size_t stop, bool is_stop_sure, heard_span *span,
@@ -408,14 +478,14 @@ sayso_status hearer_next(hearer *h, size_t pos, size_t stop, bool is_stop_sure, 
             h->batch_end = pos = pos > after_last ? pos : after_last;
             continue;
         }
-        const heard_word *w = &h->batch.at[h->batch_at];
+        const heard_word *w = pass_idle_words(h, pos);
         if (w->start >= stop)
             return SAYSO_OK;
         if (w->start >= h->batch_end) {
             pos = pos > w->start ? pos : w->start;
             continue;
         }
-        if (w->start >= pos && (!is_empty(&w->rules) || h->asked.n || w->start >= h->last_word)) {
+        if (w->start >= pos && (w->has_rules || h->asked.n)) {
             bool must_wait;
             pos = w->start;
             sayso_status status = hear_or_wait(h, &pos, &must_wait, error);
@@ -466,10 +536,10 @@ sayso_status hearer_expect(hearer *h, slice class_name, heard_span *span, sayso_
         h->skips_conditions = pass > 0;
         for (uint32_t i = 0; i < p->info->write_order.n; i++) {
             const pack_rule *rule = rule_if_of_class(p, i, class_name);
-            if (!rule ||
-                (!pass && !pack_possible(p, pack_apply(p, rule->writing.style, h->lang->style))))
+            const heard_plan *plan = rule ? &h->plans.at[rule - p->rules] : NULL;
+            if (!plan || (!pass && !plan->fits_style))
                 continue;
-            sayso_status status = hear_rule(h, rule, 0, limit);
+            sayso_status status = hear_rule(h, rule, plan, 0, limit);
             if (status != SAYSO_OK)
                 return classifier_report(p, rule, status, error);
         }
@@ -484,14 +554,18 @@ void hearer_free(hearer *h)
 {
     shape_matcher_free(&h->shapes);
     walker_free(&h->walker);
+    listener_free(&h->listener);
     buf_free(&h->words);
     VEC_FREE(h->needs);
+    VEC_FREE(h->plans);
+    VEC_FREE(h->after_endings);
+    VEC_FREE(h->parses);
     VEC_FREE(h->asked);
     VEC_FREE(h->joined);
     VEC_FREE(h->pieces);
     VEC_FREE(h->chosen);
     VEC_FREE(h->batch);
-    VEC_FREE(h->values);
-    buf_free(&h->texts);
+    VEC_FREE(h->values.list);
+    buf_free(&h->values.texts);
     buf_free(&h->written);
 }

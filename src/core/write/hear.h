@@ -6,13 +6,7 @@
 #include "core/rules/language.h"
 #include "core/rules/shape.h"
 #include "core/rules/template.h"
-
-/* One way in which a map read some words. */
-typedef struct heard_value {
-    feature_set features;
-    uint32_t end;
-    pack_range text; /* in hearer.texts */
-} heard_value;
+#include "core/write/listener.h"
 
 /* All the ways in which a map read the words at a place. Many rules start with the same map. */
 typedef struct heard_call {
@@ -25,6 +19,7 @@ typedef struct heard_call {
 typedef struct heard_word {
     size_t start;
     const pack_word *entry;
+    bool starts_line, has_rules;
     pack_rule_set rules;
 } heard_word;
 
@@ -32,6 +27,13 @@ typedef struct heard_word {
 typedef struct heard_need {
     size_t from, at;
 } heard_need;
+
+/* What can be told of a rule beforehand. */
+typedef struct heard_plan {
+    pack_range early; /* the stretch of its conditions with all that are tried before the parse */
+    bool fits_style, may_tangle;
+    bool has_exceptions; /* conditions on what it writes */
+} heard_plan;
 
 typedef enum heard_opening {
     HEARD_WORD,   /* "march fifth" */
@@ -76,10 +78,14 @@ typedef struct hearer {
     const language *lang;
     shape_matcher shapes;
     walker walker;
+    listener listener;
     buf words;             /* the text in lower case with plain spaces, byte for byte as long */
     VEC(heard_need) needs; /* for each rule */
-    VEC(pack_word) joined; /* the entries of the batch, if spans may end inside words */
-    VEC(heard_word) batch; /* the words being worked through */
+    VEC(heard_plan) plans; /* for each rule */
+    uint16_t ending_numbers[26][26];  /* by the last two letters of a word: 0, or one more than */
+    VEC(pack_rule_set) after_endings; /* the place here of the rules that may follow it */
+    VEC(pack_word) joined;            /* the entries of the batch, if spans may end inside words */
+    VEC(heard_word) batch;            /* the words being worked through */
     size_t batch_at, batch_end; /* the next of them, and where in the text they stop being ready */
     size_t in_sight;  /* a span that starts before this has all that it could take or look at */
     size_t stop;      /* no span goes past this */
@@ -88,15 +94,17 @@ typedef struct hearer {
     size_t run_end;   /* of the last run */
     uint32_t link_shape;                     /* of the pattern `number-link`, or 0 */
     bool may_end_unspaced, skips_conditions; /* set by hearer_expect() */
+    bool defers_pieces;                      /* hear_rule() leaves its parses for hear_deferred() */
     bool is_trial; /* the rule in hand applies only if its needed word is still to come */
     heard_call calls[256];
     uint32_t stamp; /* which calls belong to the place now being tried */
-    VEC(heard_value) values;
-    buf texts, written;
-    VEC(heard_piece) pieces; /* those of the run being divided, by their starts */
-    size_t place_first;      /* the first of them that starts at the place now being tried */
-    bool wants_all_ends;     /* and not only the longest piece */
-    VEC(uint32_t) chosen;    /* the pieces that are still to be handed out, the next one last */
+    heard_values values;
+    buf written;
+    VEC(heard_piece) pieces;  /* those of the run being divided, by their starts */
+    size_t place_first;       /* the first of them that starts at the place now being tried */
+    VEC(struct parse) parses; /* those of that place that are not yet made into pieces */
+    bool wants_all_ends;      /* and not only the longest piece */
+    VEC(uint32_t) chosen;     /* the pieces that are still to be handed out, the next one last */
 
     size_t origin;   /* the stream offset of the text, which the caller sets */
     heard_past past; /* the caller zeroes it between texts */
@@ -128,9 +136,19 @@ bool hear_knows_class(const pack *p, slice class_name);
 
 /* ---- For the files of this folder ---- */
 
+heard_plan hear_plan(const language *lang, const pack_rule *rule);
+
+/* False if a rule's `write-after` cannot hold after any text that ends like this. */
+bool hear_may_follow(hearer *h, const pack_rule *rule, slice ending);
+
 /* Tries one rule on the words from start to limit, and adds to h->pieces. Of the pieces with one
  * end the first stays, and of the excepted ones the shortest. */
-sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit);
+sayso_status hear_rule(hearer *h, const pack_rule *rule, const heard_plan *plan, size_t start,
+                       size_t limit);
+
+/* Makes pieces of the deferred parses, the longest first, since that makes the others needless.
+ * On failure *rule is the one at fault. */
+sayso_status hear_deferred(hearer *h, const pack_rule **rule);
 
 /* Adds the pieces that start at pos and end by `limit`: one for each end, or only the longest. An
  * excepted one stays only if it is shorter than all others. */

@@ -5,15 +5,17 @@
 typedef struct parse {
     hearer *h;
     const pack_rule *rule;
-    slice words; /* from the start of the span */
-    size_t start;
+    const heard_plan *plan;
+    bool is_trial;
+    slice words;       /* from the start of the span */
+    size_t start, len; /* the length is known once it has ended */
     uint32_t present;
     struct taken {
         const pack_item *first, *last; /* the items that took its first words, and its last */
         bool has_plain_word;           /* one that is no part of a number */
         bool has_prefix;
     } taken;
-    pack_range values[LIMIT_FIELDS]; /* in hearer.texts, which may move */
+    pack_range values[LIMIT_FIELDS]; /* in hearer.values.texts, which may move */
 } parse;
 
 static void parse_from(parse *s, uint32_t index, size_t pos, feature_set features);
@@ -23,41 +25,21 @@ static void get_fields(const parse *s, fields *f)
     f->present = s->present;
     for (uint32_t rest = s->present; rest; rest &= rest - 1) {
         int i = __builtin_ctz(rest);
-        f->text[i] = (slice){buf_slice(&s->h->texts).at + s->values[i].first, s->values[i].n};
+        f->text[i] =
+            (slice){buf_slice(&s->h->values.texts).at + s->values[i].first, s->values[i].n};
     }
 }
 
 /* ---- Collecting the ways in which a map reads the words ---- */
 
-typedef struct collecting {
-    parse *s;
-    size_t first, out_start;
-    size_t pos; /* for collect_said() */
-} collecting;
-
-/* Keeps the first value for each end and set of features. */
-static bool keep_value(collecting *c, size_t end, feature_set features, slice text)
+/* Moves *pos past a break between words, which is empty beside punctuation or another break.
+ * False inside a word. */
+static inline bool pass_break(const pack *p, slice words, size_t *pos)
 {
-    hearer *h = c->s->h;
-    for (size_t i = c->first; i < h->values.n; i++)
-        if (h->values.at[i].end == end && features_equal(h->values.at[i].features, features))
-            return false;
-    heard_value value = {features, (uint32_t)end, {(uint32_t)h->texts.len, (uint32_t)text.len}};
-    buf_add(&h->texts, text.at, text.len);
-    if (h->texts.failed || !VEC_PUSH(h->values, value))
-        h->walker.status = SAYSO_ERROR_MEMORY;
-    return false;
-}
-
-static slice output_of(const collecting *c)
-{
-    slice out = buf_slice(&c->s->h->walker.out);
-    return (slice){out.at + c->out_start, out.len - c->out_start};
-}
-
-static bool collect_heard(void *context, size_t end, feature_set features)
-{
-    return keep_value(context, end, features, output_of(context));
+    size_t start = *pos;
+    while (*pos < words.len && words.at[*pos] == ' ')
+        ++*pos;
+    return *pos > start || listener_is_break(p, words, start);
 }
 
 static pack_range values_heard(parse *s, uint32_t map, size_t pos, feature_set features)
@@ -72,34 +54,53 @@ static pack_range values_heard(parse *s, uint32_t map, size_t pos, feature_set f
     }
     size_t furthest = h->walker.furthest;
     h->walker.furthest = pos;
-    collecting c = {s, h->values.n, h->walker.out.len, pos};
-    walk_heard(&h->walker, map, s->words, pos, features, collect_heard, &c);
+    size_t first = h->values.list.n;
+    listener_hear(&h->listener, &h->walker, map, s->words, pos, &features, &h->values);
     *call = (heard_call){features,
                          h->stamp,
                          map,
                          (uint32_t)pos,
                          (uint32_t)h->walker.furthest,
-                         {(uint32_t)c.first, (uint32_t)(h->values.n - c.first)}};
+                         {(uint32_t)first, (uint32_t)(h->values.list.n - first)}};
     walker_reach(&h->walker, furthest);
     return call->values;
+}
+
+typedef struct collecting {
+    parse *s;
+    size_t first, out_start, pos;
+} collecting;
+
+/* Keeps one value for each end and set of features. */
+static void keep_value(collecting *c, size_t end, feature_set features)
+{
+    hearer *h = c->s->h;
+    for (size_t i = c->first; i < h->values.list.n; i++)
+        if (h->values.list.at[i].end == end &&
+            features_equal(h->values.list.at[i].features, features))
+            return;
+    if (!VEC_PUSH(h->values.list, (heard_value){features, (uint32_t)end, {0, 0}}))
+        h->walker.status = SAYSO_ERROR_MEMORY;
 }
 
 static bool collect_said(void *context, size_t unused, feature_set features)
 {
     collecting *c = context;
-    slice said = output_of(c);
     slice words = c->s->words;
     size_t pos = c->pos;
     walker *w = &c->s->h->walker;
+    slice said = {buf_slice(&w->out).at + c->out_start, w->out.len - c->out_start};
     bool is_same = true;
     (void)unused;
     for (size_t i = 0; i < said.len && is_same; i++) {
         int byte = said.at[i] >= 'A' && said.at[i] <= 'Z' ? said.at[i] - 'A' + 'a' : said.at[i];
-        is_same = byte == ' ' || byte == '-' ? walk_pass_break(w->pack, words, &pos)
+        is_same = byte == ' ' || byte == '-' ? pass_break(w->pack, words, &pos)
                                              : pos < words.len && words.at[pos++] == byte;
     }
     walker_reach(w, pos);
-    return is_same && keep_value(c, pos, features, (slice){"", 0});
+    if (is_same)
+        keep_value(c, pos, features);
+    return false;
 }
 
 /* A field that is heard twice, as the sign is in "dollars" and "cents", must keep its value. So the
@@ -109,9 +110,9 @@ static pack_range values_said(parse *s, const pack_item *item, size_t pos, featu
     hearer *h = s->h;
     fields f;
     get_fields(s, &f);
-    collecting c = {s, h->values.n, h->walker.out.len, pos};
+    collecting c = {s, h->values.list.n, h->walker.out.len, pos};
     walk_written(&h->walker, item->value, f.text[item->field], features, collect_said, &c);
-    return (pack_range){(uint32_t)c.first, (uint32_t)(h->values.n - c.first)};
+    return (pack_range){(uint32_t)c.first, (uint32_t)(h->values.list.n - c.first)};
 }
 
 /* ---- Parsing a template ---- */
@@ -132,7 +133,7 @@ static bool has_digit_at(slice text, size_t pos)
 
 static bool is_number(const hearer *h, pack_range text)
 {
-    return text.n && has_digit_at(buf_slice(&h->texts), text.first);
+    return text.n && has_digit_at(buf_slice(&h->values.texts), text.first);
 }
 
 /* A prefix or an ending counts as part of the word that it is written on to. */
@@ -172,7 +173,7 @@ static void parse_map(parse *s, const pack_item *item, size_t pos, feature_set b
                             ? values_said(s, item, pos, features)
                             : values_heard(s, item->heard, pos, features);
     for (uint32_t i = 0; i < values.n; i++) {
-        heard_value value = s->h->values.at[values.first + i];
+        heard_value value = s->h->values.list.at[values.first + i];
         if (item->field != PACK_NONE && !is_known) {
             s->present |= 1U << item->field;
             s->values[item->field] = value.text;
@@ -237,7 +238,6 @@ static pack_range print_digits(buf *out, slice written, int32_t zero)
 /* A piece takes the place of one that it makes needless. */
 static void add_piece(hearer *h, heard_piece piece)
 {
-    h->shapes.pending |= h->is_trial;
     for (size_t i = h->place_first; i < h->pieces.n; i++) {
         heard_piece *old = &h->pieces.at[i];
         if (old->is_excepted == piece.is_excepted && (piece.is_excepted || !h->wants_all_ends)) {
@@ -316,18 +316,23 @@ static bool is_unspaced(const parse *s)
     return pack_flags_at(&s->h->lang->pack, s->words, 0) & PACK_CHAR_UNSPACED;
 }
 
-/* What is printed must be something that the rule itself would read: there is no 45th of March. */
-static void finish(parse *s, size_t len)
+/* What is printed must be something that the rule itself would read: there is no 45th of March.
+ * True if a piece was added that is not excepted. */
+static bool make_piece(const parse *s)
 {
     hearer *h = s->h;
     const pack *p = &h->lang->pack;
-    while (len && s->words.at[len - 1] == ' ')
-        len--;
+    size_t len = s->len;
     size_t end = s->start + len;
     bool may_be_excepted;
-    if (!len || !is_wanted(h, end, &may_be_excepted) ||
-        (end < h->words.len && utf8_is_trail(h->words.at[end])) || cuts_word(s, end))
-        return;
+    if (!is_wanted(h, end, &may_be_excepted) || cuts_word(s, end))
+        return false;
+
+    /* Neighbours cost less to ask about than printing does, but a stream might wait for them. */
+    bool asks_first = !s->plan->has_exceptions && s->start < h->in_sight;
+    if (asks_first && fails(s, false, end, (slice){"", 0}))
+        return false;
+    bool is_added = false;
     fields f;
     get_fields(s, &f);
     size_t out_start = h->walker.out.len;
@@ -344,18 +349,68 @@ static void finish(parse *s, size_t len)
             break; /* the rule only shields its words */
         heard_piece piece = {.rule = s->rule, .start = s->start, .end = end};
         describe_edges(s, &f, written, &piece);
-        piece.is_excepted = fails(s, true, end, written);
+        piece.is_excepted = s->plan->has_exceptions && fails(s, true, end, written);
         bool is_number_word =
             may_be_excepted && piece.has_one_field && piece.opening == HEARD_NUMBER;
         if (piece.is_excepted
                 ? is_number_word && (!is_unspaced(s) || !fails(s, false, end, written))
-                : !fails(s, false, end, written)) {
+                : asks_first || !fails(s, false, end, written)) {
             piece.written = print_digits(&h->written, written, h->lang->zero);
+            h->shapes.pending |= s->is_trial;
             add_piece(h, piece);
+            is_added = !piece.is_excepted;
         }
         break;
     }
     h->walker.out.len = out_start;
+    return is_added;
+}
+
+sayso_status hear_deferred(hearer *h, const pack_rule **rule)
+{
+    size_t len = 0;
+    for (size_t i = 0; i < h->parses.n; i++)
+        len = h->parses.at[i].len > len ? h->parses.at[i].len : len;
+    for (size_t shorter; len; len = shorter) {
+        shorter = 0;
+        for (size_t i = 0; i < h->parses.n; i++) {
+            const parse *s = &h->parses.at[i];
+            if (s->len < len && s->len > shorter)
+                shorter = s->len;
+            if (s->len != len)
+                continue;
+            *rule = s->rule;
+            if (make_piece(s) || h->walker.status != SAYSO_OK) {
+                shorter = 0;
+                break;
+            }
+        }
+    }
+    h->parses.n = 0;
+    return h->written.failed || h->shapes.failed ? SAYSO_ERROR_MEMORY : h->walker.status;
+}
+
+static void finish(parse *s, size_t len)
+{
+    enum { MAX_DEFERRED = 32 };
+    hearer *h = s->h;
+    while (len && s->words.at[len - 1] == ' ')
+        len--;
+    if (!len || (s->start + len < h->words.len && utf8_is_trail(s->words.at[len])))
+        return;
+    s->len = len;
+    const pack_rule *rule;
+    if (!h->defers_pieces)
+        make_piece(s);
+    else if (!VEC_PUSH(h->parses, *s))
+        h->walker.status = SAYSO_ERROR_MEMORY;
+    else if (h->parses.n == MAX_DEFERRED)
+        hear_deferred(h, &rule);
+}
+
+static bool is_space(const char *text)
+{
+    return text[0] == ' ' && !text[1];
 }
 
 static void parse_from(parse *s, uint32_t index, size_t pos, feature_set features)
@@ -377,8 +432,8 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
             if (!enter_item(s, item, &features))
                 return;
             index = item->next;
-        } else if (item->kind == PACK_ITEM_TEXT && strcmp(pack_string(p, item->value), " ") == 0) {
-            if (!walk_pass_break(p, s->words, &pos))
+        } else if (item->kind == PACK_ITEM_TEXT && is_space(pack_string(p, item->value))) {
+            if (!pass_break(p, s->words, &pos))
                 return;
             walker_reach(&s->h->walker, pos);
             index = item->next;
@@ -392,40 +447,78 @@ static void parse_from(parse *s, uint32_t index, size_t pos, feature_set feature
 /* A `write-after` seldom holds, and costs far less than the parse that it saves. So does a
  * `write-not-after`, if the rule can start with any word; and a `write-without`, if it has a mode.
  */
-static bool follows_what_it_needs(hearer *h, const pack_rule *rule, size_t start)
+static bool is_early(const pack_rule *rule, const pack_condition *c)
+{
+    return (c->negated == PACK_CONDITION_WITHOUT && rule->flags & PACK_MODES) ||
+           (c->side == PACK_LEFT && (!c->negated || rule->needed_word));
+}
+
+heard_plan hear_plan(const language *lang, const pack_rule *rule)
+{
+    const pack *p = &lang->pack;
+    heard_plan plan = {
+        .fits_style = pack_possible(p, pack_apply(p, rule->writing.style, lang->style)),
+        .may_tangle = rule->needed_word ||
+                      rule->flags & PACK_MODES & ~(PACK_MODE_FILLERS | PACK_MODE_DICTATION)};
+    pack_range range = rule->writing.conditions;
+    for (uint32_t i = range.first; i < range.first + range.n; i++) {
+        plan.has_exceptions |= p->conditions[i].side == PACK_WHOLE;
+        if (!is_early(rule, &p->conditions[i]))
+            continue;
+        plan.early.first = plan.early.n ? plan.early.first : i;
+        plan.early.n = i + 1 - plan.early.first;
+    }
+    return plan;
+}
+
+bool hear_may_follow(hearer *h, const pack_rule *rule, slice ending)
 {
     const pack_condition *c = h->lang->pack.conditions + rule->writing.conditions.first;
-    size_t len;
-    for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++) {
-        if (c->negated == PACK_CONDITION_WITHOUT && rule->flags & PACK_MODES &&
-            shape_is_beside(&h->shapes, c->shape, PACK_RIGHT, start, &len))
+    for (uint32_t i = 0; i < rule->writing.conditions.n; i++, c++)
+        if (c->side == PACK_LEFT && !c->negated && !shape_may_precede(&h->shapes, c->shape, ending))
             return false;
-        if (c->side == PACK_LEFT && (!c->negated || rule->needed_word) &&
-            shape_is_beside(&h->shapes, c->shape, PACK_LEFT, start, &len) == (c->negated != 0))
+    return true;
+}
+
+static bool follows_what_it_needs(hearer *h, const pack_rule *rule, pack_range early, size_t start)
+{
+    size_t len;
+    for (uint32_t i = 0; i < early.n; i++) {
+        const pack_condition *c = &h->lang->pack.conditions[early.first + i];
+        pack_side side = c->side == PACK_LEFT ? PACK_LEFT : PACK_RIGHT;
+        if (is_early(rule, c) &&
+            shape_is_beside(&h->shapes, c->shape, side, start, &len) == (c->negated != 0))
             return false;
     }
     return true;
 }
 
-sayso_status hear_rule(hearer *h, const pack_rule *rule, size_t start, size_t limit)
+static void parse_rule(hearer *h, const pack_rule *rule, const heard_plan *plan, slice words)
 {
     const pack *p = &h->lang->pack;
     parse s;
     s.h = h;
     s.rule = rule;
-    s.words = (slice){h->words.at + start, limit - start};
-    s.start = start;
+    s.plan = plan;
+    s.is_trial = h->is_trial;
+    s.words = words;
+    s.start = (size_t)(words.at - h->words.at);
     s.taken = (struct taken){0};
     s.present = 0;
-    h->walker.furthest = 0;
-    uint32_t n_says =
-        h->skips_conditions || follows_what_it_needs(h, rule, start) ? rule->says.n : 0;
-    for (uint32_t i = 0; i < n_says; i++) {
+    for (uint32_t i = 0; i < rule->says.n; i++) {
         const pack_template *say = &p->templates[rule->says.first + i];
         if (!say->is_one_way)
             parse_from(&s, say->item, 0, p->info->all_values);
     }
-    if (h->walker.furthest == s.words.len)
+}
+
+sayso_status hear_rule(hearer *h, const pack_rule *rule, const heard_plan *plan, size_t start,
+                       size_t limit)
+{
+    h->walker.furthest = 0;
+    if (h->skips_conditions || follows_what_it_needs(h, rule, plan->early, start))
+        parse_rule(h, rule, plan, (slice){h->words.at + start, limit - start});
+    if (h->walker.furthest == limit - start)
         hear_look_at(h, limit);
     return h->written.failed || h->shapes.failed ? SAYSO_ERROR_MEMORY : h->walker.status;
 }
