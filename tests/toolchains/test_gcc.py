@@ -27,11 +27,12 @@ class Gcc(Toolchain, CommandTest):
     def test_a_newer_icu_changes_no_kept_name_and_warns_of_any_other(self):
         # A compiler that stands apart finds data/cldr only where it is told to look.
         compiler = shutil.copy(self.build / "sayso-compile", self.file("a/b/c", "").parent)
-        for tag in "en", "ta", "fa":
+        n_changed = 0
+        for tag in "en", "am", "kn", "ml", "ta", "te", "fa":
             said, kept, messages = self.names(tag, compiler, "-I", ROOT)
             self.assertEqual((said, messages), (kept, ""))
-        said, kept, messages = self.names("en", compiler)
-        changed = [new for new, old in zip(said, kept) if new != old]
-        self.assertTrue(changed)
-        for name in changed:
-            self.assertRegex(messages, rf'names.sayso:\d+: warning: .* "{name}" from CLDR')
+            said, kept, messages = self.names(tag, compiler)
+            for name in (new for new, old in zip(said, kept) if new != old and not new.isdigit()):
+                self.assertIn(f'so it is "{name}" from CLDR', messages)
+                n_changed += 1
+        self.assertGreater(n_changed, 0)

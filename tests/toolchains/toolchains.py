@@ -8,7 +8,7 @@ from harness import BUILD, ROOT
 
 ENV = Path(os.environ.get("SAYSO_TOOLS", BUILD / "tools")) / "toolchains"
 # One rule says a name from CLDR for each number.
-GRAMMAR = "language {}\ntable names\n{}rule name code\n  match (?<n>[0-9]+)\n  say {{n:names}}\n"
+GRAMMAR = "language {}\ntable names\n{}rule name code\n  match {{n:names}}\n  say {{n:names}}\n"
 
 
 class Toolchain:

@@ -6,9 +6,9 @@ import struct
 
 # Encodings, words' boundaries, characters' names and properties, and a language's likely script.
 NEEDED = re.compile(rb"/([^/]*\.(cnv|icu)|nfkc\.nrm|brkitr/(word\.brk|.*\.(dict|res))|"
-                    rb"(langInfo|metadata|keyTypeData|icuver|pool|root)\.res)$")
+                    rb"(langInfo|metadata|keyTypeData|icuver)\.res)$")
 # Large tables of encodings that only mainframes, X11 and old Unix used for East Asian text.
-RARE = re.compile(rb"/(euc-tw|cns-|iso-ir-165|icu-internal-|"
+RARE = re.compile(rb"/(euc-tw|cns-|jisx-212|iso-ir-165|icu-internal-|"
                   rb"ibm-(93\d|949|954|964|1364|1371|1388|139\d|547\d|16684|33722)_)")
 HEADER = re.compile(rb"..\xDA\x27.{8}CmnD", re.S)
 ALIGN = 16
