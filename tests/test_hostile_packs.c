@@ -44,7 +44,7 @@ static void a_template_too_deep_for_the_stack_is_refused(void **state)
 /* The offset of a byte that starts a character of three. */
 static uint32_t long_character(const pack *p)
 {
-    const char *at = memchr(p->strings, 0xE2, p->counts[PACK_STRINGS]);
+    const char *at = memmem(p->strings, p->counts[PACK_STRINGS], "€", strlen("€"));
     assert_non_null(at);
     return (uint32_t)(at - p->strings);
 }

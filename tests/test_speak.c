@@ -242,12 +242,16 @@ static void check_round_trip(const subject *speak)
         for (size_t pos = 0; pos < written.len; pos++)
             if (!strchr(points_group ? ". -()" : ", -()’", written.at[pos]))
                 buf_add_byte(&digits, written.at[pos]);
-        /* A scale word alone may stay a word, as Polish "tysiąc" does. */
+        /* A scale word alone may stay a word, as Polish "tysiąc" does. So may two syllables of
+         * Hangul, since 이만 is also "this much". */
         size_t n_zeros = strlen(number) - 1;
         bool is_scale_word = number[0] == '1' && strspn(number + 1, "0") == n_zeros &&
                              n_zeros >= 3 && !strchr(spoken.at, ' ');
+        size_t start = 0;
+        bool is_homonym = spoken.len <= strlen("이만") &&
+                          ublock_getCode(utf8_next(spoken.at, &start)) == UBLOCK_HANGUL_SYLLABLES;
         if (!slice_equals(buf_slice(&digits), slice_of(number)) &&
-            !(is_scale_word && slice_equals(written, spoken)))
+            !((is_scale_word || is_homonym) && slice_equals(written, spoken)))
             fail_msg("%s: %s is \"%s\", which is written \"%s\"", speak->info->tag, number,
                      spoken.at, written.at);
     }

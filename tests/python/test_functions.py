@@ -116,7 +116,7 @@ class Keywords(PackageTest):
                 (TypeError, "does not use 'threads'", {"threads": 2}),
                 (TypeError, "asr takes True or False", {"asr": "no"}),
                 (TypeError, "lang takes TAG", {"lang": ["en"]}),
-                (TypeError, "lexicon takes FILE", {"lexicon": {"a": "b"}}),
+                (TypeError, "pack takes FILE", {"pack": {"a": "b"}}),
                 (ValueError, "NUL", {"lang": "en\0"}),
                 (ValueError, "takes none|markdown|ssml", {"markup": "html"}),
                 (sayso.LanguageError, 'no grammar for "xx"', {"lang": "xx"}),
