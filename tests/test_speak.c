@@ -222,6 +222,22 @@ static uint64_t sample_number(uint64_t *seed, size_t i)
     return n;
 }
 
+/* These numbers are everyday words too, and stay. So do two syllables of Hangul, or any that end in
+ * the particle 이. */
+static bool may_be_other_words(slice spoken)
+{
+    size_t end = spoken.len;
+    int32_t last = utf8_previous(spoken.at, &end);
+    if (ublock_getCode(last) == UBLOCK_HANGUL_SYLLABLES)
+        return spoken.len <= strlen("이만") || last == u'이';
+    static const char *const words[] = {"tysiąc",   "milion", "miliard", "тысяча", "миллион",
+                                        "миллиард", "không",  "một",     "năm"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (slice_equals(spoken, slice_of(words[i])))
+            return true;
+    return false;
+}
+
 static void check_round_trip(const subject *speak)
 {
     subject write = open_step(speak->info, "write");
@@ -242,16 +258,9 @@ static void check_round_trip(const subject *speak)
         for (size_t pos = 0; pos < written.len; pos++)
             if (!strchr(points_group ? ". -()" : ", -()’", written.at[pos]))
                 buf_add_byte(&digits, written.at[pos]);
-        /* A scale word alone may stay a word, as Polish "tysiąc" does. So may two syllables of
-         * Hangul, since 이만 is also "this much". */
-        size_t n_zeros = strlen(number) - 1;
-        bool is_scale_word = number[0] == '1' && strspn(number + 1, "0") == n_zeros &&
-                             n_zeros >= 3 && !strchr(spoken.at, ' ');
-        size_t start = 0;
-        bool is_homonym = spoken.len <= strlen("이만") &&
-                          ublock_getCode(utf8_next(spoken.at, &start)) == UBLOCK_HANGUL_SYLLABLES;
-        if (!slice_equals(buf_slice(&digits), slice_of(number)) &&
-            !((is_scale_word || is_homonym) && slice_equals(written, spoken)))
+        if (slice_equals(written, spoken) && may_be_other_words(spoken))
+            continue;
+        if (!slice_equals(buf_slice(&digits), slice_of(number)))
             fail_msg("%s: %s is \"%s\", which is written \"%s\"", speak->info->tag, number,
                      spoken.at, written.at);
     }
