@@ -230,8 +230,9 @@ static bool may_be_other_words(slice spoken)
     int32_t last = utf8_previous(spoken.at, &end);
     if (ublock_getCode(last) == UBLOCK_HANGUL_SYLLABLES)
         return spoken.len <= strlen("이만") || last == u'이';
-    static const char *const words[] = {"tysiąc",   "milion", "miliard", "тысяча", "миллион",
-                                        "миллиард", "không",  "một",     "năm"};
+    static const char *const words[] = {"tysiąc",  "milion",   "miliard", "тысяча",
+                                        "миллион", "миллиард", "không",   "một",
+                                        "năm",     "شل",       "نوي"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (slice_equals(spoken, slice_of(words[i])))
             return true;
