@@ -11,8 +11,8 @@ static const char usage[] = "Usage: store-pack PACK OUTPUT plain\n"
                             "       store-pack PACK OUTPUT squeezed [BASE]\n"
                             "       store-pack PACK OUTPUT after-plain BASE\n";
 
-/* Higher levels take three times as long, gain a twentieth, and are slower to read. */
-enum { LEVEL = 16, WINDOW_BITS = 26 };
+/* Lower levels are three times as fast, but leave the library a twentieth larger. */
+enum { LEVEL = 19, WINDOW_BITS = 26 };
 
 static _Noreturn void fail(const char *what, const char *why)
 {
