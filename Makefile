@@ -361,7 +361,8 @@ $(NODE_MODULES)/.package-lock.json: tools/ports/package.json tools/ports/package
 js:
 	@tools/install-packages.sh js
 	@$(MAKE) --no-print-directory -s WERROR=$(WERROR) all $(NODE_MODULES)/.package-lock.json
-	+@$(PORT) -f tools/ports/core.mk TARGET=wasm32-wasi $(BUILD)/ports/wasm32-wasi/sayso.wasm
+	+@$(PORT) -f tools/ports/core.mk -f tools/ports/unpack.mk TARGET=wasm32-wasi \
+	    $(addprefix $(BUILD)/ports/wasm32-wasi/,sayso.wasm unpack.wasm)
 	@python3 -B tools/ports/js_package.py $(BUILD) $(TOOLS)
 
 PORT_NUMBER ?= 8000

@@ -1,6 +1,9 @@
 /** Finding a language's files, and fetching them. */
 import { FILES, type LanguageInfo, languages } from "./catalogue.js";
 import { SaysoError } from "./errors.js";
+import { unpack } from "./unpack.js";
+
+type Folder = string | URL | undefined;
 
 /** Whether a tag is `start`, or that with more subtags. */
 function startsWith(tag: string, start: string): boolean {
@@ -43,17 +46,37 @@ async function open(address: URL): Promise<Response> {
     return new Response(await fs.readFile(address));
 }
 
-/** Each file is stored under gzip, so that it is small from any host. */
-export async function fetchFile(name: string, folder?: string | URL): Promise<Uint8Array<ArrayBuffer>> {
+async function read<T>(name: string, folder: Folder, take: (bytes: Uint8Array<ArrayBuffer>) => Promise<T>): Promise<T> {
     const address = folder === undefined ? FILES[name]() :
         new URL(`${String(folder).replace(/\/$/, "")}/${name}.bin`, globalThis.location?.href ?? "file:");
     try {
         const response = await open(address);
-        if (!response.ok || !response.body)
+        if (!response.ok)
             throw new Error(`the server answered ${response.status}`);
-        const unpacked = response.body.pipeThrough(new DecompressionStream("gzip"));
-        return new Uint8Array(await new Response(unpacked).arrayBuffer());
+        return await take(new Uint8Array(await response.arrayBuffer()));
     } catch (cause) {
-        throw new SaysoError("file", `cannot read ${address.href}: ${(cause as Error).message}`, { cause });
+        throw cause instanceof SaysoError ? cause :
+            new SaysoError("file", `cannot read ${address.href}: ${(cause as Error).message}`, { cause });
     }
 }
+
+/** What every language needs is fetched once, or again after a failure. */
+function shared<T>(make: (folder: Folder) => Promise<T>): (folder: Folder) => Promise<T> {
+    let made: Promise<T> | undefined;
+    return folder => {
+        if (!made)
+            (made = make(folder)).catch(() => made = undefined);
+        return made;
+    };
+}
+
+const unpacker = shared(folder => read("unpack.wasm", folder, bytes => WebAssembly.compile(bytes)));
+
+/** The files are stored packed, so that they are small from any host. */
+export function fetchFile(name: string, folder: Folder): Promise<Uint8Array<ArrayBuffer>> {
+    const module = unpacker(folder);
+    return read(name, folder, async bytes => unpack(await module, bytes));
+}
+
+export const fetchModule = shared(async folder => WebAssembly.compile(await fetchFile("sayso.wasm", folder)));
+export const fetchDefaultScripts = shared(folder => fetchFile("und.scripts", folder));

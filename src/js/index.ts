@@ -3,7 +3,7 @@ import type { Options } from "./catalogue.js";
 import { Core } from "./core.js";
 import { Engine } from "./engine.js";
 import { SaysoError } from "./errors.js";
-import { fetchFile, filesOf } from "./files.js";
+import { fetchDefaultScripts, fetchFile, fetchModule, filesOf } from "./files.js";
 import type { Result } from "./spans.js";
 
 export { type LanguageInfo, languages, type Options, version } from "./catalogue.js";
@@ -144,22 +144,14 @@ function lexiconText(lexicon: NonNullable<LoadOptions["lexicon"]>): string {
     return ["written\tspoken", ...rows.map(row => row.map(onOneLine).join("\t"))].join("\n");
 }
 
-/* What every language needs is fetched once. */
-let common: Promise<[WebAssembly.Module, Uint8Array]> | undefined;
-
 /** Fetches one language, by a BCP 47 tag such as "de" or "pt-BR". */
 export async function load(tag: string, options: LoadOptions = {}): Promise<Language> {
     tag = tag.replaceAll("_", "-");
     const own = [...filesOf(tag)];
-    common ??= Promise.all([
-        fetchFile("sayso.wasm", options.files).then(bytes => WebAssembly.compile(bytes)),
-        fetchFile("und.scripts", options.files),
-    ]).catch((error: unknown) => {
-        common = undefined;
-        throw error;
-    });
-    const [[module, scripts], ...fetched] =
-        await Promise.all([common, ...own.map(([, file]) => fetchFile(file, options.files))]);
+    const [module, scripts, ...fetched] = await Promise.all([
+        fetchModule(options.files), fetchDefaultScripts(options.files),
+        ...own.map(([, file]) => fetchFile(file, options.files)),
+    ]);
     const files = new Map<string, Uint8Array>(own.map(([name], i) => [name, fetched[i]]));
     files.set("und.scripts", scripts);
     const settings: Record<string, string> = { lang: tag };

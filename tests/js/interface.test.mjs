@@ -71,6 +71,7 @@ test("errors are exceptions, and leave the language as it was", async () => {
     assert.equal(en.speak("Go 5.", { style: undefined }), "Go five.");
     await assert.rejects(load("xx"), { code: "language", message: /there are: .*\bde\b/ });
     await assert.rejects(load("de", { files: "/no/such/folder" }), { code: "file", message: /folder\/de\./ });
+    await assert.rejects(load("de", { files: "data:text/html,<html>Not found" }), { code: "file", message: /damaged/ });
     await assert.rejects(load("en", { lexicon: "a\tb\n(\tc\tpattern" }), { message: /lexicon:2/ });
 });
 

@@ -29,7 +29,7 @@ test("its types take what is right and refuse what is wrong", () => {
     assert.equal(run(tool("tsc"), ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "main.ts"], { cwd }), "");
 });
 
-test("it speaks in Chromium through a bundler, from about a megabyte", async t => {
+test("it speaks in Chromium through a bundler, from less than a megabyte", async t => {
     write("index.html", '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>');
     write("page.js", `import { load } from "sayso";
         load("en").then(en => en.speak("$5"), String).then(text => document.title = text);`);
@@ -40,5 +40,5 @@ test("it speaks in Chromium through a bundler, from about a megabyte", async t =
     await page.waitForFunction(() => document.title);
     assert.equal(await page.title(), "five dollars");
     const total = [...served.values()].reduce((sum, size) => sum + size);
-    assert.ok(total <= 1_200_000, `${total} bytes`);
+    assert.ok(total <= 1_000_000, `${total} bytes`);
 });

@@ -23,9 +23,9 @@ export async function browse(folder, after) {
     const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
     const served = new Map();
     const server = createServer(async (request, response) => {
-        const name = request.url === "/" ? "/index.html" : request.url;
+        const name = request.url === "/" ? "/index.html" : request.url.split("?")[0];
         const body = await readFile(path.join(folder, name)).catch(() => null);
-        served.set(name, body?.length);
+        served.set(request.url, body?.length);
         response.writeHead(body ? 200 : 404, { "Content-Type": types[path.extname(name)] ?? "" }).end(body);
     });
     await new Promise(listening => server.listen(0, "127.0.0.1", listening));

@@ -7,11 +7,14 @@ import ctypes
 import gzip
 import itertools
 import json
+import lzma
+import os
 import re
 import shutil
 import subprocess
 import unicodedata
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -126,11 +129,17 @@ def write_files(build: Path, tags: set[str], folder: Path) -> list[str]:
     contents |= {f"{path.parent.name}.markup": path for path in Path("lang").glob("*/markup.tsv")
                  if path.parent.name in tags}
     folder.mkdir(parents=True)
-    for name, path in contents.items():
-        data = path.read_bytes()
+
+    def write(name: str) -> None:
+        data = contents[name].read_bytes()
+        data = gzip.decompress(data) if contents[name].suffix == ".gz" else data
         (folder / f"{name}.bin").write_bytes(
-            data if path.suffix == ".gz" else gzip.compress(data, mtime=0))
-    return sorted(contents)
+            len(data).to_bytes(4, "little") + lzma.compress(data, lzma.FORMAT_ALONE))
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(write, contents))
+    shutil.copy(build / "ports/wasm32-wasi/unpack.wasm", folder / "unpack.wasm.bin")
+    return sorted(["unpack.wasm", *contents])
 
 
 def write_about(package: Path, version: str, sources: Path) -> None:
