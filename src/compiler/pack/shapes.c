@@ -218,7 +218,8 @@ static uint16_t add_lookups(shaper *s, const machine_arc *arcs, size_t n, uint32
                             uint32_t *moves)
 {
     uint16_t n_lookups = 0;
-    for (const machine_arc *arc = arcs; arc < arcs + n; arc++) {
+    for (size_t i = 0; i < n; i++) {
+        const machine_arc *arc = &arcs[i];
         if (arc->in < LABEL_LOOKUP || arc->in >= LABEL_RULE)
             continue;
         PUSH(s->draft.lists, (uint32_t)arc->in - LABEL_LOOKUP);
