@@ -259,7 +259,9 @@ static void check_round_trip(const subject *speak)
         for (size_t pos = 0; pos < written.len; pos++)
             if (!strchr(points_group ? ". -()" : ", -()’", written.at[pos]))
                 buf_add_byte(&digits, written.at[pos]);
-        if (slice_equals(written, spoken) && may_be_other_words(spoken))
+        /* A telephone number that is said in pairs can often be divided in two ways. */
+        bool is_telephone = !strcmp(sayso_result_span(speak->r.result, 0)->class_name, "telephone");
+        if (slice_equals(written, spoken) && (is_telephone || may_be_other_words(spoken)))
             continue;
         if (!slice_equals(buf_slice(&digits), slice_of(number)))
             fail_msg("%s: %s is \"%s\", which is written \"%s\"", speak->info->tag, number,

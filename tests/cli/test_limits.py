@@ -225,7 +225,7 @@ class Scarcity(Limited):
 
     def test_memory_may_run_out_anywhere(self):
         outcomes = set()
-        for address_mb in range(self.least_mb(), self.least_mb() + 60, 4):
+        for address_mb in (self.least_mb() + more for more in (*range(0, 60, 4), 100, 1000)):
             self.file("out", "as it was")
             done = subprocess.run([SAYSO, "speak", "--json", "-j", "8", "in.txt", "-o", "out"],
                                   cwd=self.dir, capture_output=True, timeout=HANG_SECONDS,
