@@ -16,7 +16,8 @@ wheel="python3 python3-dev patchelf"
 tests="libcmocka-dev libfst-tools espeak-ng"
 further="clang-format clang-tidy shellcheck flake8 mypy clang libclang-rt-dev"
 further="$further groff-base zsh python3-venv git"
-further="$further sctk ffmpeg cmark-gfm python3-srt python3-webvtt"
+browser="chromium fonts-noto-core"
+further="$further $browser sctk ffmpeg cmark-gfm python3-srt python3-webvtt"
 ports="python3 dpkg-dev debian-archive-keyring"
 js="$ports nodejs npm"
 wheels="$ports patchelf llvm"
@@ -24,7 +25,7 @@ case "${1:-}" in
 build) wanted=$build ;;
 wheel) wanted="$build $wheel" ;;
 js) wanted="$build $js" ;;
-test-js) wanted="$build $js chromium" ;;
+test-js) wanted="$build $js $browser" ;;
 wheels) wanted="$build $wheels" ;;
 test-wheels) wanted="$build $wheels python3-venv libcmocka-dev qemu-user wine wine64" ;;
 test) wanted="$build python3 python3-dev $tests" ;;
@@ -71,6 +72,7 @@ is_present() {
     python3-venv) "${PYTHON:-python3}" -c 'import ensurepip' ;;
     libclang-rt-dev) ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.fuzzer* >/dev/null ;;
     python3-srt | python3-webvtt) /usr/bin/python3 -c "import ${1#python3-}" ;;
+    fonts-noto-core) fc-list "Noto Sans Arabic" | grep -q . ;;
     nodejs) has node ;;
     llvm) [ -x "$(llvm-config --bindir)/llvm-install-name-tool" ] ;;
     qemu-user) has qemu-aarch64 ;;

@@ -67,7 +67,7 @@ class Check:
     env: dict[str, str] = field(default_factory=dict)
 
     def run(self) -> Outcome:
-        """A crash, or running no test at all, is a failure whatever was printed."""
+        """A crash, or having no test at all, is a failure whatever was printed."""
         with tempfile.TemporaryFile() as log:
             try:
                 process = subprocess.Popen(
@@ -83,7 +83,8 @@ class Check:
             log.seek(0)
             output = log.read().decode(errors="replace")
         passed, failed = self.count(output) if self.count else (int(status == 0), 0)
-        if not failed and (status or not passed):
+        lacks_its_peer = re.search(r"^OK \(skipped=\d+\)$", output, re.M)
+        if not failed and (status or not (passed or lacks_its_peer)):
             failed, output = 1, f"{output}exit status {process.returncode}\n"
         return Outcome(passed, failed, usage.ru_utime + usage.ru_stime, output)
 
@@ -199,7 +200,8 @@ def main() -> int:
     n_passed, n_failed, failures = 0, 0, []
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for check, outcome in zip(checks, pool.map(Check.run, checks)):
-            print(f"{'FAIL' if outcome.failed else 'ok':4} {outcome.passed:5} "
+            verdict = "FAIL" if outcome.failed else "ok" if outcome.passed else "skip"
+            print(f"{verdict:4} {outcome.passed:5} "
                   f"{outcome.cpu_seconds:6.1f} s  {check.name}", flush=True)
             n_passed += outcome.passed
             n_failed += outcome.failed

@@ -14,7 +14,9 @@ from pathlib import Path
 
 from harness import BUILD, ROOT, CommandTest
 
-MAPS = "import sayso; print(sayso.speak('$5')); print(open('/proc/self/maps').read())"
+# Python's own lzma and bz2 would load the system's libraries.
+MAPS = ("import sys; sys.modules.update(lzma=None, bz2=None); "
+        "import sayso; print(sayso.speak('$5')); print(open('/proc/self/maps').read())")
 CARRIED = "sayso|icu|pcre2|utf8proc|zstd|lzma|bz2|fst"
 
 
