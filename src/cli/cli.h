@@ -49,7 +49,7 @@ struct command {
     const char *operands; /* as the usage line shows them; NULL if it takes none */
     const char *summary;
     const char *details;
-    const char *examples; /* lines */
+    const char *examples;       /* lines */
     const char *common_options; /* the names of those that its help leads with, in that order */
 };
 
