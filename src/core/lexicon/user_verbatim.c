@@ -1,7 +1,6 @@
 /* A lexicon's verbatim forms in SSML, where they are markup. */
-#include <expat.h>
-
 #include "core/lexicon/user_lexicon.h"
+#include "core/text/expat_memory.h"
 
 void user_add_markup(slice form, buf *out)
 {
@@ -19,15 +18,9 @@ void user_add_escaped(slice text, buf *out)
     }
 }
 
-static void *allocate(size_t size)
-{
-    return mem_resize(NULL, size);
-}
-
 bool user_check_xml(slice form, const char **fault)
 {
-    static const XML_Memory_Handling_Suite memory = {allocate, mem_resize, mem_free};
-    XML_Parser parser = XML_ParserCreate_MM("UTF-8", &memory, NULL);
+    XML_Parser parser = mem_expat_parser();
     if (!parser)
         return false;
     bool is_sound = XML_Parse(parser, "<s>", 3, false) &&

@@ -2,13 +2,12 @@
  * asks the lexicon whether the group's text is a key. So does a dictionary. */
 #include "core/rules/fields.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "core/pack/dictionary.h"
 #include "core/rules/shape.h"
+#include "core/text/pcre2_memory.h"
 
 struct pattern_cache {
     const pack *pack;
@@ -38,18 +37,6 @@ void pattern_cache_free(pattern_cache *cache)
     mem_free(cache);
 }
 
-static void *allocate(PCRE2_SIZE size, void *unused)
-{
-    (void)unused;
-    return mem_resize(NULL, size);
-}
-
-static void release(void *block, void *unused)
-{
-    (void)unused;
-    mem_free(block);
-}
-
 /* A callout gives 0 to go on, and 1 to backtrack. */
 static int check_table(pcre2_callout_block *callout, void *data)
 {
@@ -71,7 +58,7 @@ static int check_table(pcre2_callout_block *callout, void *data)
 static field_splitter *splitter_new(pattern_cache *cache)
 {
     field_splitter *s = mem_new(1, sizeof *s);
-    if (!s || !(s->memory = pcre2_general_context_create(allocate, release, NULL)) ||
+    if (!s || !(s->memory = mem_pcre2_context()) ||
         !(s->compiling = pcre2_compile_context_create(s->memory)) ||
         !(s->matching = pcre2_match_context_create(s->memory)) ||
         !(s->groups = pcre2_match_data_create(LIMIT_PATTERN_GROUPS + 1, s->memory))) {

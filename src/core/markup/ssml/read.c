@@ -2,11 +2,10 @@
  *
  * The input is any number of documents, and then perhaps a fragment: text and tags without a root,
  * for which the parser is given one. Nothing is ever fetched, and no entity can be declared. */
-#include <expat.h>
-
 #include "core/markup/ssml/ssml.h"
 #include "core/pack/pack.h"
 #include "core/text/error.h"
+#include "core/text/expat_memory.h"
 #include "core/text/limit.h"
 #include "core/text/options.h"
 #include "core/text/unicode.h"
@@ -309,16 +308,10 @@ static void parse(reader *r, slice bytes, bool final)
             code == XML_ERROR_INVALID_TOKEN ? "; in text, write & as &amp; and < as &lt;" : "");
 }
 
-static void *allocate(size_t size)
-{
-    return mem_resize(NULL, size);
-}
-
 static void begin(reader *r, bool is_document)
 {
-    static const XML_Memory_Handling_Suite memory = {allocate, mem_resize, mem_free};
     if (!r->parser)
-        r->parser = XML_ParserCreate_MM("UTF-8", &memory, NULL);
+        r->parser = mem_expat_parser();
     else
         XML_ParserReset(r->parser, NULL);
     if (!r->parser || XML_SetEncoding(r->parser, "UTF-8") != XML_STATUS_OK) {

@@ -1,24 +1,14 @@
 /* Compiling and running the scoring tables' patterns, on PCRE2. */
 #include "toolkit/score/compare/patterns.h"
 
+#include "core/text/pcre2_memory.h"
+
 enum { MAX_GROUPS = 63 };
-
-static void *allocate(PCRE2_SIZE size, void *unused)
-{
-    (void)unused;
-    return mem_resize(NULL, size);
-}
-
-static void release(void *block, void *unused)
-{
-    (void)unused;
-    mem_free(block);
-}
 
 void patterns_add(patterns *p, rewrites *list, slice source, slice replacement)
 {
     if (!p->failed && !p->groups)
-        p->failed = !(p->memory = pcre2_general_context_create(allocate, release, NULL)) ||
+        p->failed = !(p->memory = mem_pcre2_context()) ||
                     !(p->compiling = pcre2_compile_context_create(p->memory)) ||
                     !(p->groups = pcre2_match_data_create(MAX_GROUPS + 1, p->memory));
     if (p->failed)
